@@ -93,9 +93,9 @@ def _run_once(name):
 @pytest.fixture
 def unpainted(monkeypatch):
     """Most of a lesson's time goes on frames for a browser. `image()` still draws the picture."""
-    from helpers.figures import LiveFigure
+    from helpers.figures._scene import Scene
 
-    monkeypatch.setattr(LiveFigure, "_frame", lambda *_: b"")
+    monkeypatch.setattr(Scene, "_picture", lambda *_: None)
 
 
 @pytest.fixture

@@ -44,16 +44,18 @@ def table(rows: Iterable[dict[str, Any]]) -> pd.DataFrame:
 
 
 def live_figures(names: list[str], repeats: int) -> None:
-    results = table(figures.measure(names, repeats))
-    on_picture = results["figure"].str.endswith("on the picture")
-    for way, rows in results.groupby(on_picture.map({False: "Sliders", True: "Rings"})):
-        ratio, middle = rows["fps ratio"], rows.median(numeric_only=True)
-        print(
-            f"\n{way} ({len(rows)}): median {ratio.median():.1f}x the frames, least "
-            f"{ratio.min():.1f}x; {(rows['fps'] / rows['bare slider']).median():.0%} of the rate "
-            "of a slider that draws nothing. Medians:"
+    for way, rows in table(figures.measure(names, repeats)).groupby("way"):
+        ratios = {
+            "times interact's frames": rows["fps ratio"],
+            "share of interact's delay": rows["first picture, ms"] / rows["interact's, ms"],
+            "share of its frames kept far away": rows["far away: fps"] / rows["fps"],
+        }
+        print(f"\n### {len(rows)} {way}s\n")
+        columns = rows.select_dtypes("number").assign(**ratios)
+        table(
+            {"": name, "median": column.median(), "least": column.min(), "most": column.max()}
+            for name, column in columns.items()
         )
-        print(", ".join(f"{column} {value:.1f}" for column, value in middle.items()))
 
 
 def compare(rows: Iterable[dict[str, Any]]) -> None:
@@ -97,7 +99,9 @@ def regression_rows(seconds: float) -> None:
 def main() -> None:
     parts: dict[str, Callable[[list[str]], Any]] = {
         "figures": lambda names: live_figures(names, arguments.drags),
-        "renderer": lambda _: table(renderer.profile(*lesson_names("04"))),
+        "play": lambda names: table(figures.play(names)),
+        "frame-memory": lambda _: table(figures.memory(lesson_names("09")[0])),
+        "renderer": lambda _: table(renderer.profile(*lesson_names("02"))),
         "penguins": lambda _: compare(samplers.measure("penguins")),
         "digits": lambda _: compare(samplers.measure("digits", ["NumPyro"], repeats=1)),
         "regression": lambda _: regression(),

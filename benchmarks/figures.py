@@ -1,174 +1,216 @@
-"""Frames per second in a real drag, and kernel time per frame, against ipywidgets.interact."""
+"""Frames a second in a real drag of every lesson's figures, against ipywidgets.interact."""
 
 import ast
 import contextlib
-import json
 import socket
 import statistics
 import time
-from collections.abc import Callable, Iterator
-from functools import partial
-from typing import Any, NamedTuple
+from collections.abc import Iterator
+from dataclasses import dataclass
+from typing import Any
 
 import nbformat
 import numpy as np
-import websocket
+import psutil
 from playwright.sync_api import Browser, Locator
 
+from benchmarks import drags
+from benchmarks.drags import Film, Point
+from benchmarks.far_away import Distance, through_a_proxy
 from tools.browser import OpenNotebook, Server, chromium, jupyter, middle
 from tools.lessons import ROOT, tags
 
-EVENTS_PER_SECOND = 60
-EVENTS = 2 * EVENTS_PER_SECOND
-
-Point = tuple[float, float]
-
-
-class Drag(NamedTuple):
-    fps: float
-    delay: float  # milliseconds from the first move of the pointer to the first new picture
-    seconds: list[float]  # that the kernel spent on each frame
+SECONDS_AT_REST = 1.0
+FAR = 0.1  # seconds added to each round trip
+STEPS_TO_PLAY = 12
 
 
-# A frame counts when a newly loaded picture is on the screen at a repaint.
-WATCH = """element => {
-    let fresh = false, moved;
-    const watch = window.watch = {frames: 0, delay: NaN, on: true};
-    element.addEventListener('load', () => { fresh = true }, true);
-    addEventListener('pointermove', e => { moved = e.timeStamp }, {capture: true, once: true});
-    const tick = () => {
-        if (fresh && !watch.frames++) watch.delay = performance.now() - moved;
-        fresh = false;
-        if (watch.on) requestAnimationFrame(tick);
-    };
-    requestAnimationFrame(tick);
-}"""
-# Playwright waits for each event that it sends. A hand does not.
-MOVE = {"type": "mouseMoved", "button": "left", "buttons": 1}
-
-
-def with_peers(server: Server, name: str) -> None:
-    path = server.folder / f"{name}.ipynb"
-    notebook = nbformat.read(path, as_version=4)
-    code = nbformat.v4.new_code_cell
-    cells = [code(f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks import in_kernel")]
-    for cell in notebook.cells:
-        cells += (
-            [cell, code("in_kernel.with_interact(Out[max(Out)])")]
-            if "live" in tags(cell)
-            else [cell]
-        )
-    notebook.cells = [*cells, code("in_kernel.bare_slider()")]
-    nbformat.write(notebook, path)
-
-
-def along_slider(element: Locator, stops: int) -> list[Point]:
-    """The handle's place, and then a sweep of the first slider to and fro."""
-    track = element.locator(".noUi-target").first
-    (x, y), rail = middle(track.locator(".noUi-handle")), track.bounding_box()
-    assert rail
-    # At least one sweep a second, and one stop per event, so that the value always changes.
-    stride = max(1 / EVENTS_PER_SECOND, 1 / (stops - 1))
-    along = (x - rail["x"]) / rail["width"] + stride * np.arange(EVENTS + 1)
-    return [(rail["x"] + share * rail["width"], y) for share in 1 - abs(along % 2 - 1)]
-
-
-def across_picture(element: Locator, ring: dict[str, Any]) -> list[Point]:
-    """The first ring's place, and then a circle a second that nearly fills its axes."""
-    box = element.locator("canvas").bounding_box()
-    assert box
-    turns = 2 * np.pi * np.arange(EVENTS) / EVENTS_PER_SECOND
-    low, high = np.transpose(ring["within"])
-    shares = low + (high - low) * (0.5 + 0.4 * np.column_stack([np.cos(turns), np.sin(turns)]))
-    circle = (box["x"], box["y"]) + shares * (box["width"], box["height"])
-    return [middle(element.locator(".live-handle").first), *map(tuple, circle)]
-
-
-def drag(
-    notebook: OpenNotebook, element: Locator, route: Callable[[Locator], list[Point]], port: int
-) -> Drag:
-    page = notebook.page
-    notebook.centre(element)
-    start, *path = route(element)
-    notebook.evaluate("in_kernel.take_seconds()")
-    target = page.context.new_cdp_session(page).send("Target.getTargetInfo")["targetInfo"]
-    address = f"ws://127.0.0.1:{port}/devtools/page/{target['targetId']}"
-    with contextlib.closing(websocket.create_connection(address, suppress_origin=True)) as devtools:
-        page.mouse.move(*start)
-        page.mouse.down()
-        element.evaluate(WATCH)
-        started = time.perf_counter()
-        for event, (x, y) in enumerate(path, 1):
-            move = {**MOVE, "x": x, "y": y}
-            devtools.send(
-                json.dumps({"id": event, "method": "Input.dispatchMouseEvent", "params": move})
-            )
-            time.sleep(max(started + event / EVENTS_PER_SECOND - time.perf_counter(), 0))
-        frames, delay = page.evaluate(
-            "() => { watch.on = false; return [watch.frames, watch.delay] }"
-        )
-        elapsed = time.perf_counter() - started
-    page.mouse.up()
-    notebook.wait_until_sharp(element)
-    seconds = json.loads(notebook.evaluate("in_kernel.take_seconds()"))
-    return Drag((frames or len(seconds)) / elapsed, delay, seconds)
+@dataclass
+class Bench:
+    server: Server
+    browser: Browser
+    port: int  # to which the mouse is sent
+    distance: Distance
 
 
 @contextlib.contextmanager
-def lab_and_browser() -> Iterator[tuple[Server, Browser, int]]:
-    """JupyterLab as readers have it, Chromium, and the port to which `drag` sends the mouse."""
+def lab_and_browser() -> Iterator[Bench]:
+    """JupyterLab as readers have it."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
+    distance = Distance()
     with (
         jupyter(windowing="default") as server,
+        through_a_proxy(server, distance) as proxy,
         chromium(f"--remote-debugging-port={port}") as browser,
     ):
-        yield server, browser, port
+        yield Bench(proxy, browser, port, distance)
+
+
+@contextlib.contextmanager
+def with_peers(bench: Bench, name: str) -> Iterator[tuple[OpenNotebook, list["Figure"]]]:
+    path = bench.server.folder / f"{name}.ipynb"
+    source = nbformat.read(path, as_version=4)
+    code = nbformat.v4.new_code_cell
+    cells = [code(f"import sys; sys.path.append({str(ROOT)!r}); from benchmarks import in_kernel")]
+    for cell in source.cells:
+        cells.append(cell)
+        if "live" in tags(cell):
+            cells.append(code("in_kernel.with_interact(Out[max(Out)])"))
+    source.cells = cells
+    nbformat.write(source, path)
+    with OpenNotebook(bench.browser, bench.server, name) as notebook:
+        notebook.page.evaluate(drags.NAME_PICTURES)
+        notebook.run_all()
+        described = ast.literal_eval(notebook.evaluate("in_kernel.figures"))
+        peers = iter(notebook.page.locator(".peer-figure").all())
+        pairs = enumerate(zip(described, notebook.figures, strict=True))
+        yield (
+            notebook,
+            [
+                Figure(bench, notebook, number, about, element, next(peers))
+                for number, (about, element) in pairs
+                if about
+            ],
+        )
+
+
+@dataclass
+class Figure:
+    bench: Bench
+    notebook: OpenNotebook
+    number: int
+    about: dict[str, Any]
+    element: Locator
+    peer: Locator
+
+    def afresh(self) -> None:
+        self.notebook.centre(self.element)
+        self.notebook.evaluate(f"in_kernel.start_afresh({self.number})")
+        self.notebook.wait_until_sharp(self.element)
+
+    def route(self, way: str) -> list[Point]:
+        if way == "ring":
+            return drags.across_picture(self.element, self.about["ring"]["within"])
+        element = self.peer if way == "interact" else self.element
+        return drags.along_slider(element, self.about["stops"], self.about["position"])
+
+    def drag(self, way: str, rest: float = SECONDS_AT_REST, round_trip: float = 0) -> Film:
+        """Each of our drags starts with no frame drawn."""
+        if way == "interact":
+            self.notebook.centre(self.peer)
+            film = drags.drag(self.peer, self.route(way), self.bench.port, rest=0.2)
+            self.notebook.wait_for_kernel()
+            return film
+        self.afresh()
+        self.bench.distance.round_trip = round_trip
+        film = drags.drag(self.element, self.route(way), self.bench.port, rest)
+        self.bench.distance.round_trip = 0
+        self.notebook.wait_until_sharp(self.element)
+        return film
+
+    def pixels_behind(self, way: str, film: Film) -> float:
+        """The mean distance from the pointer to where the shown picture would have the handle."""
+        seen = [each for each in film.repaints if each["pointer"]]
+        pointers = np.array([each["pointer"] for each in seen])
+        states = [[float(at) for at in each["state"].split(",")] for each in seen]
+        if way == "slider":
+            left, length, _ = drags.rail_of(self.element)
+            shares = np.array(states)[:, self.about["control"]] / (self.about["stops"] - 1)
+            return np.abs(left + shares * length - pointers[:, 0]).mean()
+        box = self.element.locator("canvas").bounding_box()
+        assert box
+        asked = f"str(in_kernel.ring_places({self.number}, {states}))"
+        places = ast.literal_eval(ast.literal_eval(self.notebook.evaluate(asked)))
+        shares = np.array([place or [np.nan, np.nan] for place in places])
+        shown = (box["x"], box["y"]) + shares * (box["width"], box["height"])
+        return np.nanmean(np.linalg.norm((shown - pointers) * self.about["ring"]["axes"], axis=1))
+
+    def played(self) -> dict[str, Any]:
+        interval = self.about["play"]["interval"]
+        self.afresh()
+        page = self.notebook.page
+        page.mouse.move(*middle(self.element.get_by_role("button", name="Play", exact=True)))
+        time.sleep(SECONDS_AT_REST)
+        with drags.filming(self.element) as films:
+            page.mouse.down()
+            page.mouse.up()
+            time.sleep(STEPS_TO_PLAY * interval / 1000)
+        self.element.get_by_role("button", name="Stop", exact=True).click()
+        states = [(each["time"], each["state"]) for each in films[0].repaints]
+        pairs = zip(states, states[1:], strict=False)
+        steps = np.diff([new[0] for old, new in pairs if new[1] != old[1]])
+        return {
+            "stated ms": interval,
+            "mean ms": steps.mean(),
+            "shortest": steps.min(),
+            "longest": steps.max(),
+        }
+
+
+def _median(films: list[Film], measure: str) -> float:
+    return statistics.median(getattr(film, measure) for film in films)
 
 
 def measure(names: list[str], repeats: int) -> Iterator[dict[str, Any]]:
     """A row for each figure's first slider, and one for its first ring."""
-    with lab_and_browser() as (server, browser, port):
+    with lab_and_browser() as bench:
         for name in names:
-            with_peers(server, name)
-            with OpenNotebook(browser, server, name) as notebook:
-                notebook.run_all()
-                figures = ast.literal_eval(notebook.evaluate("in_kernel.figures"))
-                peers = iter(notebook.page.locator(".peer-figure").all())
-                bare = notebook.page.locator(".bare-slider"), partial(along_slider, stops=101)
-                ceiling = statistics.median(drag(notebook, *bare, port).fps for _ in range(repeats))
-                pairs = zip(figures, notebook.figures, strict=True)
-                for number, (about, element) in enumerate(pairs, 1):
-                    if not about:
-                        continue
-                    sweep = partial(along_slider, stops=about["stops"])
-                    ways = {about["label"]: (element, sweep), "peer": (next(peers), sweep)}
-                    if about["ring"]:
-                        ways["on the picture"] = (
-                            element,
-                            partial(across_picture, ring=about["ring"]),
-                        )
-                    drags: dict[str, list[Drag]] = {way: [] for way in ways}
-                    for way in repeats * list(ways):  # in turn, so that a busy moment hurts all
-                        drags[way].append(drag(notebook, *ways[way], port))
-                    theirs = drags.pop("peer")
-                    for way, ours in drags.items():
-                        row = {"figure": f"{name[:2]}.{number} {way}", **compare(ours, theirs)}
-                        yield {**row, "bare slider": ceiling}
+            with with_peers(bench, name) as (_, figures):
+                for figure in figures:
+                    ways = ["slider", "ring"] if figure.about["ring"] else ["slider"]
+                    films: dict[str, list[Film]] = {way: [] for way in ("interact", *ways)}
+                    for way in repeats * list(films):  # in turn, so that a busy moment hurts all
+                        films[way].append(figure.drag(way))
+                    for way in ways:
+                        label = f"{name[:2]}.{figure.number + 1}"
+                        yield {"figure": label, "way": way, **_row(figure, way, films)}
 
 
-def compare(ours: list[Drag], theirs: list[Drag]) -> dict[str, float]:
-    """Later drags may find results cached, so kernel time is that of the first."""
-    sides = ours, theirs
-    our_fps, their_fps = (statistics.median(each.fps for each in side) for side in sides)
-    our_delay, their_delay = (statistics.median(each.delay for each in side) for side in sides)
-    our_ms, their_ms = (1000 * statistics.mean(side[0].seconds) for side in sides)
+def _row(figure: Figure, way: str, films: dict[str, list[Film]]) -> dict[str, float]:
+    ours, theirs = films[way], films["interact"]
+    behind = figure.pixels_behind(way, ours[-1])
+    hasty = figure.drag(way, rest=0)
     return {
-        "fps": our_fps,
-        "interact fps": their_fps,
-        "fps ratio": our_fps / their_fps,
-        "pointer to picture, ms": our_delay,
-        "interact's, ms": their_delay,
-        "kernel ms": our_ms,
-        "interact kernel ms": their_ms,
+        "fps": _median(ours, "fps"),
+        "interact fps": _median(theirs, "fps"),
+        "fps ratio": _median(ours, "fps") / max(_median(theirs, "fps"), 0.5),
+        "first picture, ms": _median(ours, "delay"),
+        "interact's, ms": _median(theirs, "delay"),
+        "pixels behind": behind,
+        "no rest: fps": hasty.fps,
+        "no rest: first picture, ms": hasty.delay,
+        "no rest: pixels behind": figure.pixels_behind(way, hasty),
+        "far away: fps": figure.drag(way, round_trip=FAR).fps,
     }
+
+
+def memory(name: str, rounds: int = 3) -> Iterator[dict[str, Any]]:
+    """Resident megabytes as every figure of a lesson is dragged, round after round."""
+    with lab_and_browser() as bench, with_peers(bench, name) as (notebook, figures):
+        kernel = psutil.Process(int(notebook.evaluate("__import__('os').getpid()")))
+        processes = bench.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
+        pages = [
+            psutil.Process(p["id"]) for p in processes["processInfo"] if p["type"] == "renderer"
+        ]
+        for done in range(rounds + 1):
+            for figure in figures if done else ():
+                for way in ["slider", "ring"] if figure.about["ring"] else ["slider"]:
+                    figure.drag(way)
+            notebook.page.evaluate("window.watch = null")
+            notebook.page.request_gc()
+            yield {
+                "rounds": done,
+                "kernel MB": round(kernel.memory_info().rss / 1e6),
+                "page MB": round(max(page.memory_info().rss for page in pages) / 1e6),
+            }
+
+
+def play(names: list[str]) -> Iterator[dict[str, Any]]:
+    """The time between the steps of every figure that has a Play button."""
+    with lab_and_browser() as bench:
+        for name in names:
+            with with_peers(bench, name) as (_, figures):
+                for figure in figures:
+                    if figure.about["play"]:
+                        yield {"figure": f"{name[:2]}.{figure.number + 1}", **figure.played()}

@@ -1,35 +1,71 @@
-"""Film a real slider in JupyterLab, for the README."""
+"""Film a real drag in JupyterLab, for the README."""
 
+import base64
 import io
+from typing import Any
 
+import numpy as np
 from PIL import Image
 
-from tools.browser import OpenNotebook, chromium, jupyter
+from tools.browser import THUMB, OpenNotebook, chromium, jupyter
 from tools.lessons import ROOT
 
-STOPS = 18
+LESSON = "04_coin_uncertainty"
+SECONDS = 4
+MILLISECONDS_PER_FRAME = 40
+
+
+def film(notebook: OpenNotebook) -> list[tuple[float, Image.Image]]:
+    """The screen, as the second figure's first slider goes to both ends and comes back."""
+    page, figure = notebook.page, notebook.figures[1]
+    notebook.centre(figure)
+    slider = figure.locator("[type=range]").first
+    notebook.drag(slider, to=0.5)
+    page.wait_for_timeout(1500)
+    box, rail = figure.bounding_box(), slider.bounding_box()
+    assert box and rail
+    shots: list[dict[str, Any]] = []
+    screen = page.context.new_cdp_session(page)
+
+    def keep(shot: dict[str, Any]) -> None:
+        shots.append(shot)
+        screen.send("Page.screencastFrameAck", {"sessionId": shot["sessionId"]})
+
+    screen.on("Page.screencastFrame", keep)
+    page.mouse.down()
+    screen.send("Page.startScreencast", {"format": "png"})
+    started = page.evaluate("performance.now()")
+    while (share := (page.evaluate("performance.now()") - started) / 1000 / SECONDS) < 1:
+        along = 0.5 + 0.5 * np.sin(2 * np.pi * share)
+        page.mouse.move(rail["x"] + THUMB / 2 + along * (rail["width"] - THUMB), rail["y"] + THUMB)
+    screen.send("Page.stopScreencast")
+    page.mouse.up()
+    edges = box["x"], box["y"], box["x"] + box["width"], box["y"] + box["height"]
+    return [
+        (
+            shot["metadata"]["timestamp"],
+            Image.open(io.BytesIO(base64.b64decode(shot["data"]))).crop(edges).convert("RGB"),
+        )
+        for shot in shots
+    ]
 
 
 def main() -> None:
-    frames = []
     with (
         jupyter() as server,
         chromium() as browser,
-        OpenNotebook(browser, server, "04_coin_uncertainty") as notebook,
+        OpenNotebook(browser, server, LESSON) as notebook,
     ):
         notebook.run_all()
-        figure = notebook.figures[1]
-        notebook.centre(figure)
-        for stop in range(STOPS):
-            notebook.drag(figure.locator(".noUi-target").first, to=stop / (STOPS - 1))
-            notebook.wait_until_sharp(figure)
-            frames.append(Image.open(io.BytesIO(figure.screenshot())).convert("RGB"))
-    opening = 8  # where the three curves stand apart, for viewers that show one frame
-    order = [*range(opening, STOPS), *range(STOPS - 2, 0, -1), *range(opening)]
-    first, *rest = (frames[i] for i in order)
-    milliseconds = [900 if i in (0, STOPS - 1) else 160 for i in order]
+        times, images = zip(*film(notebook), strict=True)
+    ticks = np.arange(times[0], times[-1], MILLISECONDS_PER_FRAME / 1000)
+    first, *rest = (images[i - 1] for i in np.searchsorted(times, ticks, side="right"))
     first.save(
-        ROOT / "docs/slider.gif", save_all=True, append_images=rest, duration=milliseconds, loop=0
+        ROOT / "docs/slider.gif",
+        save_all=True,
+        append_images=rest,
+        duration=MILLISECONDS_PER_FRAME,
+        loop=0,
     )
 
 

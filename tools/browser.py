@@ -17,6 +17,7 @@ from typing import Any
 from playwright.sync_api import Browser, Locator, Page, sync_playwright
 
 PATIENCE_MS = 180_000
+THUMB = 16  # the width of a slider's handle, in pixels
 QUIET_CHROMIUM = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 
 
@@ -178,20 +179,20 @@ class OpenNotebook:
             element.evaluate("e => e.scrollIntoView({block: 'center'})")
             self.page.wait_for_timeout(150)
 
-    def drag(self, track: Locator, to: float, moves: int = 4) -> None:
+    def drag(self, slider: Locator, to: float, moves: int = 4) -> None:
         """Take a slider's handle with the mouse and carry it to a share of its track."""
-        handle, rail = track.locator(".noUi-handle").bounding_box(), track.bounding_box()
-        assert handle and rail
-        y = handle["y"] + handle["height"] / 2
-        self.page.mouse.move(handle["x"] + handle["width"] / 2, y)
+        rail = slider.bounding_box()
+        assert rail
+        share = slider.evaluate("e => e.value / e.max")
+        y = rail["y"] + rail["height"] / 2
+        left, length = rail["x"] + THUMB / 2, rail["width"] - THUMB
+        self.page.mouse.move(left + share * length, y)
         self.page.mouse.down()
-        self.page.mouse.move(rail["x"] - 4 + to * (rail["width"] + 8), y, steps=moves)
+        self.page.mouse.move(left + to * length, y, steps=moves)
         self.page.mouse.up()
 
     def wait_until_sharp(self, figure: Locator) -> None:
-        self.page.wait_for_timeout(300)
+        """Until it shows the kernel's own frame of the controls' setting."""
+        self.page.wait_for_timeout(100)
         self.wait_for_kernel()
-        self.page.wait_for_function(
-            "e => [...e.querySelectorAll('canvas')].every(canvas => canvas.width > 1000)",
-            arg=figure.element_handle(),
-        )
+        figure.locator(".live[data-rests]:not(.live-behind)").wait_for(state="attached")

@@ -44,7 +44,7 @@ def draft_milliseconds(live: LiveFigure) -> dict[str, int]:
         values = values[:: max(1, len(values) // 15)]
         started = time.process_time()
         for value in values:
-            live._move({name: value}, draft=True)
+            live._session.move({name: value}, draft=True)
         costs[name] = round(1000 * (time.process_time() - started) / len(values))
         live.set(**opening)
     return costs
@@ -96,7 +96,7 @@ def in_browser(name: str, folder: Path, theme: str) -> None:
             notebook.centre(figure)
             ends = []
             for end in (0, 1):
-                for track in figure.locator(".noUi-target").all():
+                for track in figure.locator("[type=range]").all():
                     notebook.drag(track, end, moves=1)
                 notebook.wait_until_sharp(figure)
                 figure.screenshot(path=shot)

@@ -67,6 +67,9 @@ class CachedCanvas:
         self._mark_fresh()
         return _image(renderer)
 
+    def forget_backgrounds(self) -> None:
+        self._backgrounds.clear()
+
     def release(self) -> None:
         """Let the pixels go with this canvas. The figure and its texts would keep them alive."""
         FigureCanvasAgg(self.figure)

@@ -7,6 +7,14 @@ from typing import Any
 import ipywidgets as widgets
 from IPython.display import display
 
+NUMBER_SLIDERS = (widgets.IntSlider, widgets.FloatSlider, widgets.FloatLogSlider)
+LISTS = {
+    widgets.SelectionSlider: "slider",
+    widgets.ToggleButtons: "choice",
+    widgets.Dropdown: "menu",
+}
+NOTHING_CHOSEN = -1
+
 
 def _labelled(label: str) -> dict[str, Any]:
     return {
@@ -63,11 +71,25 @@ def is_slider(control: widgets.Widget) -> bool:
     return hasattr(control, "readout")
 
 
+def kind_of(control: widgets.Widget) -> str | None:
+    """How the viewer draws this control. It leaves the other kinds to ipywidgets."""
+    if isinstance(control, NUMBER_SLIDERS):
+        return "slider" if control.step else None
+    return next((kind for widget, kind in LISTS.items() if isinstance(control, widget)), None)
+
+
 def _options(control: widgets.ValueWidget) -> list[tuple[Any, Any]]:
     """The text and value of each option, in whichever form ipywidgets was given them."""
     if isinstance(control.options, Mapping):
         return list(control.options.items())
     return [option if isinstance(option, tuple) else (option, option) for option in control.options]
+
+
+def size_of(control: widgets.ValueWidget) -> int:
+    """How many positions a slider or a list has."""
+    if hasattr(control, "options"):
+        return len(control.options)
+    return round((control.max - control.min) / control.step) + 1
 
 
 def positions(control: widgets.ValueWidget) -> list[Any]:
@@ -78,30 +100,40 @@ def positions(control: widgets.ValueWidget) -> list[Any]:
         return [False, True]
     if not hasattr(control, "step"):
         return [control.value]
-    count = round((control.max - control.min) / control.step)
-    return [_value_at(control, index) for index in range(count + 1)]
+    return [value_at(control, index) for index in range(size_of(control))]
 
 
-def _value_at(control: widgets.ValueWidget, index: int) -> float:
-    place = min(round(control.min + index * control.step, 10), control.max)
-    return control.base**place if hasattr(control, "base") else place  # a log slider has a base
+def value_at(control: widgets.ValueWidget, position: float) -> Any:
+    if hasattr(control, "options"):
+        return positions(control)[int(position)] if position != NOTHING_CHOSEN else None
+    place = min(round(control.min + position * control.step, 10), control.max)
+    if hasattr(control, "base"):  # a log slider
+        return control.base**place
+    return round(place) if isinstance(control, widgets.IntSlider) else place
 
 
-def index_of(control: widgets.ValueWidget, value: Any) -> int:
-    """Which of the control's positions is closest to `value`."""
+def position_of(control: widgets.ValueWidget, value: Any) -> float:
+    """Counted from 0. A value between two steps of a slider has a fraction."""
     if hasattr(control, "options"):
         listed = positions(control)
-        if value not in listed:
-            value = min(listed, key=lambda option: abs(option - value))
-        return listed.index(value)
+        same = (i for i, option in enumerate(listed) if option is value)  # arrays have no plain ==
+        found = next(same, None)
+        if found is None:
+            return listed.index(value) if value in listed else NOTHING_CHOSEN
+        return found
     place = math.log(max(value, 1e-300), control.base) if hasattr(control, "base") else value
-    return round((min(max(place, control.min), control.max) - control.min) / control.step)
+    position = (min(max(place, control.min), control.max) - control.min) / control.step
+    return round(position) if abs(position - round(position)) < 1e-6 else round(position, 12)
 
 
 def nearest(control: widgets.ValueWidget, value: Any) -> Any:
-    """The position of a slider that is closest to `value`."""
-    index = index_of(control, value)
-    return positions(control)[index] if hasattr(control, "options") else _value_at(control, index)
+    """The value of the control's position that is closest to `value`."""
+    if hasattr(control, "options"):
+        listed = positions(control)
+        if value in listed:
+            return listed[listed.index(value)]
+        return min(listed, key=lambda option: abs(option - value))
+    return value_at(control, round(position_of(control, value)))
 
 
 def reading_at(control: widgets.ValueWidget, value: Any) -> str:
@@ -109,7 +141,8 @@ def reading_at(control: widgets.ValueWidget, value: Any) -> str:
     if isinstance(value, bool):
         return "yes" if value else "no"
     if hasattr(control, "options"):  # `label` is blank on a slider that opens at its first option
-        return next((str(text) for text, held in _options(control) if held == value), str(value))
+        position = int(position_of(control, value))
+        return str(value if position == NOTHING_CHOSEN else _options(control)[position][0])
     try:
         return format(value, getattr(control, "readout_format", ""))
     except (TypeError, ValueError):  # a range's pair of values, or a format that only d3 knows
@@ -120,9 +153,3 @@ def display_widget(widget: widgets.Widget) -> None:
     """Show a widget without the repr that `display` would save in the notebook."""
     view = {"version_major": 2, "version_minor": 0, "model_id": widget.model_id}
     display({"application/vnd.jupyter.widget-view+json": view}, raw=True)
-
-
-def button(text: str, action: Any) -> widgets.Button:
-    made = widgets.Button(description=text, layout={"width": "auto"})
-    made.on_click(lambda _: action())
-    return made

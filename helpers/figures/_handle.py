@@ -1,6 +1,7 @@
 """A ring on the picture that the reader drags to set controls."""
 
 from collections.abc import Callable, Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from typing import Any
 
@@ -47,6 +48,23 @@ def data_at(handle: Handle, left: float, top: float) -> tuple[float, float]:
     return float(x), float(y)
 
 
+def reach(handle: Handle, values: Values) -> tuple[set[str], list[bool]]:
+    """The controls that a drag sets, and whether the pointer's x and its y matter to them."""
+    free = [handle._is_free(handle.x), handle._is_free(handle.y)]
+    low, high = handle.ax.get_position().get_points()
+    lefts, bottoms = np.linspace(low, high, 7)[1:-1].T
+    with suppress(Exception):  # a fault in the reader's `sets` is reported when they drag
+        grid = [[data_at(handle, x, 1 - y) for y in bottoms] for x in lefts]
+        asked = [[values_at(handle, *place, values) for place in column] for column in grid]
+        matters = [
+            any(column != asked[0] for column in asked),
+            any(each != column[0] for column in asked for each in column),
+        ]
+        names = {name for column in asked for each in column for name in each}
+        return names, matters if any(matters) else free
+    return set(values), free
+
+
 def ring(handle: Handle, values: Values) -> dict[str, Any] | None:
     """Where the browser draws the ring and how far it may go, as shares from the top left."""
     ax = handle.ax
@@ -62,5 +80,4 @@ def ring(handle: Handle, values: Values) -> dict[str, Any] | None:
     return {
         "at": np.round([x, 1 - y], 4).tolist(),
         "within": np.round([[low[0], high[0]], [1 - high[1], 1 - low[1]]], 4).tolist(),
-        "free": [handle._is_free(each) for each in coordinates],
     }

@@ -1,5 +1,6 @@
 """Still pictures, and the encodings that live ones share."""
 
+import base64
 import io
 from typing import Any
 
@@ -9,11 +10,14 @@ from PIL import Image
 from helpers.figures._canvas import CachedCanvas
 
 
-def jpeg(image: Image.Image, quality: int) -> bytes:
-    """At quality 90 JPEG looks like PNG and encodes four times faster."""
+def jpeg_url(image: Image.Image, quality: int) -> str:
+    """At quality 90 JPEG looks like PNG and encodes four times faster.
+
+    A browser reads a data URL in place, where raw bytes would travel between its processes.
+    """
     file = io.BytesIO()
     image.save(file, "JPEG", quality=quality, subsampling=0)
-    return file.getvalue()
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def png_bundle(sharp: Image.Image, alt: str) -> tuple[dict[str, Any], dict[str, Any]]:

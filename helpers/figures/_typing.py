@@ -1,15 +1,11 @@
-"""Let a slider's readout accept what it shows, such as 10%, 4,000, 1/9 or a listed label.
-
-The stock readout takes "10%" for 10 and "4,000" for 4, and on `steps` it ignores what is typed.
-"""
+"""Let a slider's readout accept what it shows, such as 10%, 4,000, 1/9 or a listed label."""
 
 import re
-from collections.abc import Mapping
 from typing import Any
 
 import ipywidgets as widgets
 
-from helpers.figures._controls import is_slider, nearest, positions, reading_at
+from helpers.figures._controls import nearest, positions, reading_at
 
 GROUPED = r"[1-9]\d{0,2}(?:[, ]\d{3})+(?!\d)(?:\.\d+)?"
 NUMBER = re.compile(rf"(-?)(?:({GROUPED})|(\d*[.,]?\d+(?:e[-+]?\d+)?))(k\b)?")
@@ -70,13 +66,3 @@ def value_typed(control: widgets.ValueWidget, text: str) -> Any:
         return nearest(control, typed)
     shown = reading_at(control, control.value)
     raise ValueError(f"{text!r} is not a value of this slider. Type one like {shown}.")
-
-
-def typed_sliders(controls: Mapping[str, widgets.ValueWidget]) -> list[str]:
-    """The names of the controls whose readout holds one value."""
-    ranges = (widgets.IntRangeSlider, widgets.FloatRangeSlider, widgets.SelectionRangeSlider)
-    return [
-        name
-        for name, control in controls.items()
-        if is_slider(control) and not isinstance(control, ranges)
-    ]

@@ -1,29 +1,27 @@
-"""The part of a live figure that runs in the browser. Its code is in the folder `browser`."""
+"""The widget that carries the viewer into Jupyter. Its code is in the folder `viewer`."""
 
 import re
 from pathlib import Path
 
 import anywidget
-from traitlets import Bytes, Dict, Float, List, Unicode
+from traitlets import Dict, Unicode
 
-FOLDER = Path(__file__).with_name("browser")
-SCRIPTS = ("picture.js", "rings.js", "typing.js", "access.js", "view.js")
-STYLE = f"<style>{(FOLDER / 'live.css').read_text(encoding='utf-8')}</style>"
+FOLDER = Path(__file__).with_name("viewer")
+SHEETS = ("live.css", "jupyter.css")
+STYLE = f"<style>{''.join((FOLDER / name).read_text(encoding='utf-8') for name in SHEETS)}</style>"
+
+
+def _one_script() -> str:
+    """A widget has one script, so the modules are joined and share a scope."""
+    modules = (path.read_text(encoding="utf-8") for path in sorted(FOLDER.glob("*.js")))
+    return re.sub(r"^import .*\n|^export (?!default)", "", "\n".join(modules), flags=re.MULTILINE)
 
 
 class FigureView(anywidget.AnyWidget):
-    """Shows the picture, its rings and the caption, and reports drags, typing and links."""
+    """Frames that are drawn ahead travel as messages, so they are no part of its saved state."""
 
-    # A widget has one script, so these share a scope. Only the last exports anything.
-    _esm = "\n".join((FOLDER / name).read_text(encoding="utf-8") for name in SCRIPTS)
+    _esm = _one_script()
 
-    about = Dict().tag(sync=True)  # alt, size and the presets by their anchors
-    frame = Bytes().tag(sync=True)
-    caption = Unicode().tag(sync=True)
-    rings: List = List().tag(sync=True)
-    answered = Float().tag(sync=True)  # the ticket of the last drag request that was served
-
-
-def anchor(preset: str) -> str:
-    """What a link must end with to apply this preset."""
-    return "#set-" + re.sub("[^a-z0-9]+", "-", preset.lower()).strip("-")
+    markup = Unicode().tag(sync=True)
+    frame = Dict().tag(sync=True)  # of the controls' present values
+    notice = Unicode().tag(sync=True)  # why the whole figure is out of date

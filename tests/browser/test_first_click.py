@@ -60,7 +60,7 @@ def assert_live(cell):
     expect(caption).to_be_visible()
     before = caption.inner_text()
     slider = cell.get_by_role("slider").first
-    slider.press("Home" if slider.get_attribute("aria-valuenow") != "0.0" else "End")
+    slider.press("Home" if slider.input_value() != "0" else "End")
     expect(caption).not_to_have_text(before, use_inner_text=True)
 
 

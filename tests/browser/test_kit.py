@@ -77,9 +77,9 @@ def test_the_dot_follows_the_mouse_and_the_sliders_stay_usable(
         notebook.wait_until_sharp(figure)
         assert_dot_under(figure, target, density)
         length, _ = json.loads(figure.locator(".live-caption").inner_text())
-        expect(figure.locator(".widget-readout").first).to_have_text(str(length))
+        expect(figure.locator(".live-reading").first).to_have_text(str(length))
 
-        track = figure.locator(".noUi-target").first
+        track = figure.locator("[type=range]").first
         assert track.bounding_box()["width"] >= 100
         assert figure.evaluate("e => e.scrollWidth <= e.clientWidth")
         mouse.click(*middle(track))
@@ -120,7 +120,7 @@ def test_the_keyboard_a_screen_reader_a_link_and_play(browser, server, name, app
         ]:
             slider.press(key)
             expect(slider).to_have_attribute("aria-valuetext", spoken)
-        expect(figure.get_by_role("status")).to_have_text("[21, 0.49]")
+        expect(figure.locator(".live-announcer[role=status]")).to_have_text("[21, 0.49]")
         expect(figure.get_by_role("img", name="A red dot")).to_be_visible()
         figure.get_by_role("button", name="fancy").press("Enter")
         expect(figure.get_by_role("button", name="fancy", pressed=True)).to_be_visible()

@@ -16,7 +16,7 @@ UNRENDERED_MATHS = """() => [...document.querySelectorAll('.jp-MarkdownOutput')]
     return prose.textContent.match(/.{0,30}(\\\\[a-zA-Z]+|\\$(?!\\d)).{0,30}/g) ?? [];
 })"""
 CUT_OFF_LABELS = """() => [...document.querySelectorAll(
-    '.live-figure :is(.widget-label, .widget-readout, button)'
+    '.live-figure :is(.live-label, .live-reading, button)'
 )].filter(e => e.scrollWidth > e.clientWidth + 1).map(e => e.textContent)"""
 
 
@@ -26,35 +26,35 @@ def what_is_shown(figure):
 
 
 def move_first_control(notebook, figure):
-    track = figure.locator(".noUi-target").first
+    track = figure.locator("[type=range]").first
     if not track.count() and figure.locator("select").count():
         menu = figure.locator("select").first
         menu.select_option(index=int(not menu.evaluate("e => e.selectedIndex")))
         return
     if not track.count():
-        figure.locator(".widget-toggle-button:not(.mod-active)").first.click()
+        figure.locator("[aria-pressed=false]").first.click()
         return
-    handle, rail = track.locator(".noUi-handle").bounding_box(), track.bounding_box()
-    notebook.drag(track, to=0.1 if handle["x"] > rail["x"] + rail["width"] / 2 else 0.9)
+    notebook.drag(track, to=0.1 if track.evaluate("e => e.value > e.max / 2") else 0.9)
 
 
 def foreseen(alt, handle, left, top):
     """Runs in the kernel: the values at rest, and those for a place on the picture."""
-    from helpers.figures import _live
+    from helpers.figures import _cells
 
-    (live,) = [each for _, made in _live._made_by_cell.values() for each in made if each.alt == alt]
+    (live,) = [each.scene for each in _cells.members() if each._layout()["alt"] == alt]
     opening, ax = live.values, live.handles[handle].ax
     pixel = live.figure.bbox.size * (left, 1 - top)
-    under_pointer = live._dragged(live.handles[handle], *ax.transData.inverted().transform(pixel))
+    place = ax.transData.inverted().transform(pixel)
+    under_pointer = live.dragged(live.handles[handle], *place, opening)
     controls = {name: control.description for name, control in live.controls.items()}
     return {controls[name]: str(value) for name, value in (opening | under_pointer).items()}
 
 
 def present(alt):
     """Runs in the kernel."""
-    from helpers.figures import _live
+    from helpers.figures import _cells
 
-    (live,) = [each for _, made in _live._made_by_cell.values() for each in made if each.alt == alt]
+    (live,) = [each.scene for each in _cells.members() if each._layout()["alt"] == alt]
     return {control.description: str(control.value) for control in live.controls.values()}
 
 
@@ -73,7 +73,7 @@ def drag_every_ring(notebook):
             if not ring.is_visible():
                 continue
             notebook.centre(ring)
-            canvas = figure.locator("canvas")
+            canvas = figure.locator(".live-picture")
             box, alt = canvas.bounding_box(), canvas.get_attribute("aria-label")
             corner, size = np.array([[box["x"], box["y"]], [box["width"], box["height"]]])
             start = np.array(middle(ring))

@@ -26,7 +26,7 @@ def test_a_readout_accepts_what_it_shows(browser, server, app):
     with OpenNotebook(browser, server, f"typed_{app}", app=app) as notebook:
         notebook.run_all()
         other, figure = notebook.figures
-        readouts, caption = figure.locator(".widget-readout"), figure.locator(".live-caption")
+        readouts, caption = figure.locator(".live-reading"), figure.locator(".live-caption")
         for slider, text, key, shown, values in [
             (0, "33%", "Enter", "33%", "0.33, 500, 10]"),
             (1, "4,000", "Tab", "4,000", "0.33, 4000, 10]"),

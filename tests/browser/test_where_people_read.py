@@ -23,7 +23,7 @@ def light():
 def assert_alive(notebook, to=1):
     figure = notebook.page.locator(".live-figure").first
     notebook.centre(figure)
-    notebook.drag(figure.locator(".noUi-target").first, to)
+    notebook.drag(figure.locator("[type=range]").first, to)
     expect(figure.locator(".live-caption")).to_contain_text(f"Your guess is {to:.0%}")
     notebook.wait_until_sharp(figure)
     expect(notebook.page.locator(STAND_IN).first).to_be_hidden()

@@ -33,7 +33,7 @@ def saved_answer(learner):
 def drag_the_first_slider(learner, to):
     """Returns what the figure then says. Only the kernel can change its caption."""
     figure = learner.figures[0]
-    slider = figure.locator(".noUi-target").first
+    slider = figure.locator("[type=range]").first
     caption = figure.locator(".live-caption")
     before = caption.text_content()
     learner.centre(slider)

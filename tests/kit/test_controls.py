@@ -1,10 +1,11 @@
-"""Typed values, the step buttons, and an update that is interrupted."""
+"""Typed values, positions, and an update that is interrupted."""
 
 import ipywidgets as widgets
 import pytest
 
-from helpers.figures import LiveFigure, slider, steps
+from helpers.figures import LiveFigure, choice, slider, steps
 from helpers.figures._typing import value_typed
+from tests.kit.page import ask, shown
 
 
 def share():
@@ -84,20 +85,38 @@ def test_text_without_one_meaning_is_refused(text):
 
 def test_what_cannot_be_read_is_refused_in_the_caption_and_moves_nothing():
     live = LiveFigure(None, lambda p: f"is {p}", {"p": share()})
-    live._on_typed("p", "<b>lots")
-    assert "&lt;b&gt;lots' is not a value of this slider. Type one like 1%." in live._view.caption
+    ask(live, "type", control=0, text="<b>lots")
+    assert (
+        "&lt;b&gt;lots' is not a value of this slider. Type one like 1%." in shown(live)["caption"]
+    )
     assert live.values == {"p": 0.01}
-    live._on_typed("p", "1%")
-    assert live._view.caption == "is 0.01"
+    ask(live, "type", control=0, text="1%")
+    assert shown(live)["caption"] == "is 0.01"
 
 
-def test_the_step_buttons_walk_a_log_slider_by_factors():
-    live = LiveFigure(None, lambda x: "", {"x": log()}, play="x")
-    _, _, back, step, _ = live.widget.children[2].children
-    visited = [
-        button.click() or live.values["x"] for button in (step, step, back, back, back, back)
-    ]
-    assert visited == [10, 100, 10, 1, 0.1, 0.1]
+def test_the_positions_of_a_log_slider_are_factors_apart():
+    scene = LiveFigure(None, lambda x: "", {"x": log()})._scene
+    assert [scene.values_in([at])["x"] for at in range(5)] == [0.1, 1, 10, 100, 1000]
+
+
+@pytest.mark.parametrize(
+    ("control", "value"), [(share, 0.125), (count, 777), (log, 30.0), (ratio, 1 / 9)]
+)
+def test_a_value_between_two_steps_survives_the_trip_to_the_page(control, value):
+    scene = LiveFigure(None, lambda x: "", {"x": control()})._scene
+    back = scene.values_in(scene.state_of({"x": value}))["x"]
+    assert back == pytest.approx(value, rel=1e-9) and type(back) is type(value)
+
+
+def test_a_readers_words_stay_text():
+    words = '<img src=x> "$a$"'
+    controls = {
+        "a": steps(words, [words], words),
+        "b": choice(words, [words]),
+        "c": widgets.Dropdown(description=words, options=[words]),
+    }
+    live = LiveFigure(None, lambda **_: words, controls, alt=words, presets={words: {}})
+    assert "<img" not in live._session.view.markup
 
 
 def test_an_interrupted_update_says_that_the_picture_is_out_of_date():
@@ -108,6 +127,6 @@ def test_an_interrupted_update_says_that_the_picture_is_out_of_date():
 
     live = LiveFigure(None, update, {"n": count()})
     live.controls["n"].value = 600
-    assert "out of date. It was interrupted." in live._view.caption
+    assert "out of date. It was interrupted." in shown(live)["caption"]
     live.controls["n"].value = 700
-    assert (live._view.caption, live.error) == ("fine", None)
+    assert (shown(live)["caption"], live.error) == ("fine", None)

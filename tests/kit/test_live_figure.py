@@ -1,8 +1,7 @@
 import asyncio
 import gc
-import io
 import weakref
-from types import SimpleNamespace
+from unittest.mock import Mock
 
 import ipywidgets as widgets
 import numpy as np
@@ -11,8 +10,21 @@ import pytest
 from matplotlib.backends.backend_agg import RendererAgg
 from PIL import Image
 
-from helpers.figures import LiveFigure, Picture, _controls, _live, panels, show_table, slider, steps
-from helpers.figures._picture import jpeg
+from helpers.figures import (
+    LiveFigure,
+    Picture,
+    _cells,
+    _controls,
+    _live,
+    _scene,
+    _session,
+    panels,
+    show_table,
+    slider,
+    steps,
+)
+from helpers.figures._picture import jpeg_url
+from tests.kit.page import picture_of, shown
 
 
 def ramp(extra=lambda ax, slope: None, **options):
@@ -29,18 +41,14 @@ def ramp(extra=lambda ax, slope: None, **options):
     return LiveFigure(figure, update, {"slope": slider("Slope", 0, 5, 1)}, **options)
 
 
-def shown_width(live):
-    return Image.open(io.BytesIO(live._view.frame)).width
-
-
 async def drafted():
     """Timers fire in order, so this one comes after the figure's, however slow the machine."""
-    await asyncio.sleep(_live.SECONDS_TO_ANSWER + 0.001)
+    await asyncio.sleep(_session.SECONDS_TO_GATHER + 0.001)
 
 
 async def at_rest():
     await drafted()
-    await asyncio.sleep(_live.SECONDS_TO_REST + 0.001)
+    await asyncio.sleep(_session.SECONDS_TO_REST + 0.001)
 
 
 @pytest.mark.parametrize(
@@ -60,18 +68,18 @@ async def at_rest():
 def test_a_drag_shows_any_change_that_matplotlib_reports(extra):
     live = ramp(extra)
     for slope in (2, 3, 4):
-        live._move({"slope": slope}, draft=True)
-        quick = np.array(live._canvas.frame(1))
-        assert np.array_equal(quick, live._canvas.full_redraw(1))
+        live._session.move({"slope": slope}, draft=True)
+        quick = np.array(live._scene.canvas.frame(1))
+        assert np.array_equal(quick, live._scene.canvas.full_redraw(1))
 
 
 def test_a_drag_remembers_what_changed_while_at_rest():
     live = ramp(lambda ax, slope: slope == 3 and ax.lines[1].set_color("red"))
-    live._move({"slope": 2}, draft=True)
+    live._session.move({"slope": 2}, draft=True)
     live.set(slope=3)
-    live._move({"slope": 4}, draft=True)
-    quick = np.array(live._canvas.frame(1))
-    assert np.array_equal(quick, live._canvas.full_redraw(1))
+    live._session.move({"slope": 4}, draft=True)
+    quick = np.array(live._scene.canvas.frame(1))
+    assert np.array_equal(quick, live._scene.canvas.full_redraw(1))
 
 
 @pytest.mark.parametrize(
@@ -94,20 +102,20 @@ def test_the_picture_at_rest_is_what_matplotlib_draws(change):
         return live
 
     live = asyncio.run(drag())
-    shown = live._view.frame
+    picture = shown(live)["picture"]
     live.figure.canvas.draw()
     drawn = Image.fromarray(np.asarray(live.figure.canvas.buffer_rgba())).convert("RGB")
-    assert shown == jpeg(drawn, _live.SHARP_QUALITY)
+    assert picture == jpeg_url(drawn, _scene.SHARP_QUALITY)
     assert np.array_equal(live.image(), drawn)
 
 
 def test_a_drag_reuses_the_background(monkeypatch):
     live = ramp()
-    live._move({"slope": 2}, draft=True)
+    live._session.move({"slope": 2}, draft=True)
     monkeypatch.setattr(live.figure, "draw", lambda renderer: pytest.fail("a full redraw"))
-    before = live._view.frame
-    live._move({"slope": 3}, draft=True)
-    assert live._view.frame != before
+    before = shown(live)["picture"]
+    live._session.move({"slope": 3}, draft=True)
+    assert shown(live)["picture"] != before
 
 
 def test_closing_releases_the_figure_and_its_widgets():
@@ -117,16 +125,16 @@ def test_closing_releases_the_figure_and_its_widgets():
     live.close()
     gc.collect()
     assert figure() is None and live.image() is None
-    assert all(widget.comm is None for widget in (live.widget, *parts))
+    assert all(widget.comm is None for widget in (live.widget, control, *parts))
     control.value = 3
     assert live.caption.startswith("6 ")
 
 
 @pytest.mark.slow
 def test_running_a_cell_again_closes_the_figures_of_its_last_run(monkeypatch):
-    shell = SimpleNamespace(parent_header={"metadata": {"cellId": "a"}}, execution_count=1)
-    monkeypatch.setattr(_live, "get_ipython", lambda: shell)
-    monkeypatch.setattr(_live, "_made_by_cell", {})
+    shell = Mock(parent_header={"metadata": {"cellId": "a"}}, execution_count=1)
+    monkeypatch.setattr(_cells, "get_ipython", lambda: shell)
+    monkeypatch.setattr(_cells, "_made_in", {})
     first, second = ramp(), ramp()
     assert first.figure and second.figure
     shell.execution_count = 2
@@ -139,9 +147,9 @@ def test_a_drag_is_drawn_small_and_sharpens_at_rest():
         live = ramp()
         live.controls["slope"].value = 2
         await drafted()
-        assert shown_width(live) == 720
+        assert picture_of(shown(live)).width == 720
         await at_rest()
-        assert shown_width(live) == 1440
+        assert picture_of(shown(live)).width == 1440
 
     asyncio.run(drag())
 
@@ -149,7 +157,7 @@ def test_a_drag_is_drawn_small_and_sharpens_at_rest():
 def test_requests_that_pile_up_cost_one_frame_and_it_is_the_latest():
     async def drag():
         live, frames = ramp(), []
-        live._view.observe(lambda _: frames.append(live.values["slope"]), "frame")
+        live._session.view.observe(lambda _: frames.append(live.values["slope"]), "frame")
         for slope in (2, 3, 2, 3):
             live.controls["slope"].value = slope
         await drafted()
@@ -161,19 +169,19 @@ def test_requests_that_pile_up_cost_one_frame_and_it_is_the_latest():
 def test_an_error_shows_in_the_figure_and_clears():
     live = ramp()
     live.controls["slope"].value = 0
-    assert "ZeroDivisionError" in live._view.caption
+    assert "ZeroDivisionError" in shown(live)["caption"]
     with pytest.raises(ZeroDivisionError):
         live.set(slope=0)
     live.controls["slope"].value = 2
     assert live.error is None
-    assert live._view.caption == "3 &lt;b&gt;&amp; <b>bold</b>"
+    assert shown(live)["caption"] == "3 &lt;b&gt;&amp; <b>bold</b>"
 
 
 @pytest.fixture
 def outputs(monkeypatch):
     """Displays a figure, and returns what its cell would hold, by MIME type."""
 
-    def shown(live):
+    def displayed(live):
         bundle = {}
         for module in (_live, _controls):
             monkeypatch.setattr(module, "display", lambda data, **_: bundle.update(data))
@@ -181,7 +189,7 @@ def outputs(monkeypatch):
         del bundle["application/vnd.jupyter.widget-view+json"]
         return bundle
 
-    return shown
+    return displayed
 
 
 def test_the_stand_in_is_drawn_at_the_still_values(outputs):
@@ -194,7 +202,7 @@ def test_the_stand_in_is_drawn_at_the_still_values(outputs):
 def test_drawing_the_still_leaves_the_live_figure_alone(outputs):
     live = ramp(lambda ax, slope: ax.set_ylim(0, 5 + slope), still={"slope": 3}, play="slope")
     before, changes = (live.values, live.caption, live.image().tobytes()), []
-    for widget in live.widget.children:
+    for widget in (*live.widget.children, *live.controls.values()):
         widget.observe(changes.append)
     outputs(live)
     assert not changes

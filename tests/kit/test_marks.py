@@ -86,9 +86,9 @@ def test_a_label_that_moves_is_redrawn_in_a_drag():
     live = LiveFigure(
         figure, lambda x: name.set(xy=(x, 0.5)) and "", {"x": slider("x", 0, 1, 0, 0.1)}
     )
-    live._canvas.frame(2)
+    live._scene.canvas.frame(2)
     name.set(xy=(0.8, 0.5))
-    assert np.array_equal(np.array(live._canvas.frame(2).convert("RGB")), live.image())
+    assert np.array_equal(np.array(live._scene.canvas.frame(2).convert("RGB")), live.image())
 
 
 def test_the_saved_picture_shows_the_ring():
@@ -99,4 +99,4 @@ def test_the_saved_picture_shows_the_ring():
     saved, _ = live._stand_in()
     rows, columns = np.nonzero((np.array(saved) != np.array(live.image())).any(axis=2))
     place = (columns.mean() / saved.width, rows.mean() / saved.height)
-    assert place == pytest.approx(live._view.rings[0]["at"], abs=0.003)
+    assert place == pytest.approx(live._session.view.frame["rings"][0]["at"], abs=0.003)

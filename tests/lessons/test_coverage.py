@@ -2,7 +2,7 @@
 
 import pytest
 
-from helpers.figures._view import anchor
+from helpers.figures._markup import anchor
 from tests.support.prose import prose
 from tools.lessons import lesson_names, source_path
 

@@ -12,6 +12,8 @@ from matplotlib.lines import Line2D
 from matplotlib.patches import Patch
 
 from helpers.figures._controls import is_slider, positions
+from helpers.figures._handle import data_at, ring
+from helpers.figures._side_effects import Surroundings
 from tests.support.lessons import folder_of_tests
 from tests.support.seeing import COLOURS, Seen
 from tools.build_notebooks import WIDGET_VIEW, edited_by_hand, fingerprint
@@ -90,7 +92,7 @@ def appearance(live):
         return hash(live.caption)
     for numbers in plotted_numbers(live.figure):
         assert np.isfinite(numbers).all(), (live.alt, live.values)
-    return hash(live._canvas.frame(1).tobytes())
+    return hash(live._scene.canvas.frame(1).tobytes())
 
 
 @pytest.mark.slow
@@ -100,7 +102,7 @@ def test_every_control_at_its_ends_in_every_combination(name, lesson):
         names = list(live.controls)
         seen = {}
         for values in itertools.product(*map(extremes, live.controls.values())):
-            live._move(dict(zip(names, values, strict=True)), draft=True)
+            live._session.move(dict(zip(names, values, strict=True)), draft=True)
             if live.error:
                 raise live.error
             seen[values] = appearance(live)
@@ -122,11 +124,11 @@ def test_picture_depends_only_on_the_controls_and_equals_a_full_redraw(name, les
             for key, control in live.controls.items()
         }
         if live.figure:
-            live._canvas.frame(2)  # the background that a drag would reuse
+            live._scene.canvas.frame(2)  # the background that a drag would reuse
         for values in (*live.presets.values(), anywhere):
             appearance(live.set(**values))
         if live.figure:
-            quick = np.array(live._canvas.frame(2).convert("RGB"))
+            quick = np.array(live._scene.canvas.frame(2).convert("RGB"))
             assert np.array_equal(quick, live.image()), live.alt
         assert (appearance(live.set(**opening)), live.caption) == before, live.alt
 
@@ -137,6 +139,33 @@ def test_stand_ins_can_be_drawn_and_leave_the_figure_as_it_was(name, lesson):
         before = appearance(live.set()), live.caption
         live._still_frame()
         assert (appearance(live.set()), live.caption) == before, live.alt
+
+
+def test_every_figure_can_be_drawn_ahead(name, lesson):
+    for live in lesson.live:
+        Surroundings(live._scene).repeat()
+
+
+@pytest.mark.slow
+def test_the_frame_whose_ring_is_nearest_is_the_one_that_the_drag_sets(name, lesson):
+    """During a drag, and always on the web, the page goes by where the rings are."""
+    for live in lesson.live:
+        scene = live._scene
+        names = list(scene.in_viewer)
+        for handle, about in zip(live.handles, live._layout()["handles"], strict=True):
+            for control in (names[i] for i in about["controls"]):
+                for value in positions(live.controls[control])[::3]:
+                    values = live.values | {control: value}
+                    scene.pose(values)
+                    drawn = ring(handle, values)
+                    if not drawn or any(map(list.__contains__, drawn["within"], drawn["at"])):
+                        continue  # hidden, or waiting at the edge
+                    place = data_at(handle, *drawn["at"])
+                    moved = live.values | scene.dragged(handle, *place, live.values)
+                    reached = np.array(ring(handle, moved)["at"])
+                    missed = (reached - drawn["at"])[about["axes"]]
+                    assert np.abs(missed).max() < 0.01, (live.alt, values, moved)
+        live.set()
 
 
 def test_a_role_named_in_a_legend_has_its_colour(name, lesson):

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from helpers.figures._view import anchor
+from helpers.figures._markup import anchor
 from tools.lessons import lesson_names, source_path
 
 pytestmark = pytest.mark.parametrize("name", lesson_names())

@@ -30,12 +30,12 @@ def test_the_table_of_contents_opens_a_section_each_time(visit):
 
 def test_an_address_opens_the_section_of_its_heading_figure_or_preset(visit):
     section = visit(COIN).page.locator("details.deeper").last
-    for target in ("h2", ".live", "button[id^=set-]"):
+    for target in ("h2", ".live-figure", "a[id^=set-]"):
         anchor = section.locator(target).first.get_attribute("id")
         page = visit(f"{COIN}#{anchor}").page
-        expect(page.locator(f"#{anchor}")).to_be_in_viewport()
+        expect(page.locator(f"#{anchor}:not(a), .live-figure:has(> #{anchor})")).to_be_in_viewport()
         expect(page.locator("details.deeper[open]")).to_have_count(1)
-    state = json.loads(page.locator(f"#{anchor}").get_attribute("data-state"))
+    state = json.loads(page.locator(f":has(> #{anchor})").get_attribute("data-files"))["presets"][0]
     figure = page.locator("details.deeper[open] .live")
     expect(figure).to_have_attribute("data-shown", ",".join(map(str, state)))
 

@@ -18,19 +18,22 @@ from tools.site.prose import adapted
 
 
 @pytest.mark.parametrize("seed", range(30))
-def test_a_plan_has_every_preset_and_every_combination_of_stops_within_the_budget(seed):
+def test_a_plan_has_fine_lines_through_every_preset_and_every_combination_of_stops(seed):
     rng = np.random.default_rng(seed)
     axes = [Axis(int(size), size > 3) for size in rng.choice([2, 3, 9, 40, 301], 3)]
     opening, *presets = (tuple(int(rng.integers(axis.size)) for axis in axes) for _ in range(4))
     chosen = plan(axes, opening, presets, None, 300)
     assert {opening, *presets, *product(*chosen.stops)} <= set(chosen.states)
-    assert len(chosen.states) <= 300
-    for axis, stops in zip(axes, chosen.stops, strict=True):
-        assert {0, axis.size - 1} <= set(stops) and len(stops) >= min(axis.size, 6)
+    assert len(set(product(*chosen.stops))) <= 300
+    for i, (axis, stops) in enumerate(zip(axes, chosen.stops, strict=True)):
+        assert {0, axis.size - 1} <= set(stops) and len(stops) >= min(axis.size, 5)
+        for start in (opening, *presets):
+            line = [s for s in chosen.states if s[:i] + s[i + 1 :] == start[:i] + start[i + 1 :]]
+            assert len(line) >= min(axis.size, 25)
 
 
 def test_a_preset_that_wins_a_challenge_can_be_reached_with_the_sliders():
-    chosen = plan([Axis(101, True), Axis(61, True)], (50, 30), [(67, 13)], None, 200)
+    chosen = plan([Axis(101, True), Axis(61, True)], (50, 30), [(67, 13)], None, 400)
     assert 67 in chosen.stops[0] and 13 in chosen.stops[1]
     assert max(np.diff(chosen.stops[0])) <= 15
 
@@ -55,21 +58,21 @@ def test_frames_show_what_the_live_figure_shows(tmp_path):
         return LiveFigure(figure, update, controls, presets={"Between": {"slope": 2.5}})
 
     recording = record(made(), tmp_path)
-    assert recording["presets"] == {"Between": (2, 0)}
+    assert recording["presets"] == [(1.5, 0)]
     frames = json.loads((tmp_path / "frames.json").read_text())
-    file, caption = next(frame[1:3] for frame in frames if frame[0] == [3, 1])
-    assert caption == "<b>-3.0</b> &lt; 4"
-    opening = tmp_path / recording["picture"]["file"]
-    with Image.open(opening) as base, Image.open(tmp_path / file) as patch:
+    (frame,) = [frame for frame in frames if frame["state"] == [2, 1]]
+    assert (frame["caption"], frame["readings"]) == ("<b>-3.0</b> &lt; 4", ["3", "-1"])
+    opening = tmp_path / recording["background"]
+    with Image.open(opening) as base, Image.open(tmp_path / frame["file"]) as patch:
         shown = Image.alpha_composite(base.convert("RGBA"), patch.convert("RGBA"))
-    wanted = made().set(slope=3, sign=-1)._canvas.full_redraw(SCALE)
+    wanted = made().set(slope=3, sign=-1)._scene.canvas.full_redraw(SCALE)
     assert np.abs(np.asarray(shown.convert("L"), int) - np.asarray(wanted.convert("L"))).max() < 80
 
 
 def test_play_moves_the_named_slider_though_an_earlier_one_is_as_long(tmp_path):
     controls = {name: slider(name, 0, 3, 0) for name in ("seed", "step")}
     live = LiveFigure(None, lambda seed, step: "", controls, play="step", play_interval=350)
-    assert record(live, tmp_path)["play"] == {"control": 1, "interval": 350}
+    assert record(live, tmp_path)["layout"]["play"] == {"control": 1, "interval": 350}
 
 
 def test_frames_come_from_the_notebook_given_and_not_from_the_lessons_source(tmp_path):
@@ -80,7 +83,7 @@ def test_frames_come_from_the_notebook_given_and_not_from_the_lessons_source(tmp
     notebook = new_notebook(cells=[new_code_cell(code, metadata={"tags": ["live"]})])
     (live,) = run_and_save("00_welcome", notebook, tmp_path / "names")
     recording = record(live, tmp_path / "1")
-    assert (recording["caption"], recording["play"]) == ("1 flips", None)
+    assert (recording["opening"]["caption"], recording["layout"]["play"]) == ("1 flips", None)
 
 
 def test_the_digest_follows_code_and_what_it_imports(tmp_path, monkeypatch):

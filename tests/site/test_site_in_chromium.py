@@ -31,23 +31,6 @@ def tagged(name, tag):
     return sum(tag in tags(cell) for cell in cells)
 
 
-def frames_of(url):
-    return json.loads((SITE / url / "frames.json").read_text())
-
-
-def wait_for_frame(figure):
-    """Until the picture and caption are those of the controls, and not the opening ones."""
-    figure.page.wait_for_function(
-        """e => {
-            const inputs = [...e.querySelectorAll('[type=range], :checked')];
-            const state = inputs.map(input => input.value).join();
-            const opening = JSON.parse(e.dataset.settings).opening.join();
-            return e.dataset.shown === state && state !== opening;
-        }""",
-        arg=figure.element_handle(),
-    )
-
-
 def test_the_site_is_under_150_megabytes(address):
     assert megabytes(SITE) < 150
 
@@ -64,9 +47,10 @@ def test_links_and_frames_exist(name):
         target = SITE / unquote(url.path) if url.path else path
         assert target.is_file(), element
         assert not url.fragment or parsed(target).find(id=unquote(url.fragment)), element
-    for figure in page.select(".live"):
-        for _, file, *_ in frames_of(figure["data-frames"]):
-            assert file is None or (SITE / figure["data-frames"] / file).is_file()
+    for figure in page.select(".live-figure"):
+        folder = SITE / json.loads(figure["data-files"])["folder"]
+        for frame in json.loads((folder / "frames.json").read_text()):
+            assert frame["file"] is None or (folder / frame["file"]).is_file()
     listed = {link["href"] for link in page.select(".bd-docs-nav a")}
     assert {f"{other}.html" for other in ("index", *BUILT, *REFERENCE) if other != name} <= listed
 
@@ -97,7 +81,10 @@ def test_a_page_is_whole(visit, name):
             return image.decode();
         }))"""
     )
-    assert page.locator("article img:not([alt]), article img[alt='']").count() == 0
+    assert (
+        page.locator("article img:is(:not([alt]), [alt='']):not([role=img][aria-label] *)").count()
+        == 0
+    )
 
     figures = page.locator(".live").all()
     if name in LESSONS:
@@ -131,7 +118,7 @@ def test_the_keyboard_reaches_sliders_answers_and_hints(visit):
 
     tab_to(".live [type=range]")
     page.keyboard.press("ArrowRight")
-    wait_for_frame(page.locator(".live").first)
+    expect(page.locator(".live").first).to_have_attribute("data-rests", re.compile(r"\d"))
     for fold in ("article details:not(.help)", "details.help"):
         inside = page.locator(f"{fold} > :not(summary)").first
         expect(inside).to_be_hidden()

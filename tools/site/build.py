@@ -19,6 +19,8 @@ from tools.site.routes import add_routes, front_page_parts, toctree
 from tools.site.runtime import add_runtime
 
 SOURCE, HTML = WORK / "source", WORK / "html"
+VIEWER = ROOT / "helpers" / "figures" / "viewer"
+FOR_JUPYTER = shutil.ignore_patterns("widget.js", "kernel.js", "heading.js", "jupyter.css")
 
 
 def build(names: list[str]) -> None:
@@ -51,6 +53,7 @@ def build(names: list[str]) -> None:
     (SOURCE / "index.md").write_text(landing, encoding="utf-8")
 
     _sphinx()
+    shutil.copytree(VIEWER, HTML / "_static" / "viewer", ignore=FOR_JUPYTER)
     _copy_mathjax(HTML / "_static" / "mathjax")
     above = {folder_name(name): folder / NAMES for name, folder in frames.items()}
     add_runtime(HTML / "_static" / "python", above)

@@ -13,7 +13,7 @@ from pathlib import Path
 
 from nbformat import NotebookNode
 
-from tools.lessons import ROOT, tags
+from tools.lessons import ROOT, parts_of, tags
 from tools.site.frames import Recording, record
 from tools.site.namespaces import run_and_save
 from tools.site.places import WORK, megabytes
@@ -72,7 +72,11 @@ def _draw(name: str, notebook: NotebookNode, folder: Path) -> str:
     folder.mkdir(parents=True)
     try:
         live = run_and_save(name, notebook, folder / NAMES)
-        figures = [record(each, folder / str(number)) for number, each in enumerate(live, start=1)]
+        in_core = sum("live" in tags(cell) for cell in parts_of(notebook)[0])
+        figures = [
+            record(each, folder / str(number), number <= in_core)
+            for number, each in enumerate(live, start=1)
+        ]
     except Exception as error:
         error.add_note(f"While drawing the frames of {name}.ipynb")
         raise

@@ -32,7 +32,7 @@ html_theme_options = {
 }
 html_context = {"default_mode": "auto"}
 html_static_path = ["static"]
-html_css_files = ["site.css", "live.css", "exercises.css", "progress.css"]
+html_css_files = ["site.css", "viewer/live.css", "live.css", "exercises.css", "progress.css"]
 templates_path = ["templates"]
 html_js_files = [
     (f"{name}.js", {"type": "module"})

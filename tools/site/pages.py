@@ -48,7 +48,7 @@ def page(
             cells.append(_html(box + exercise_markup.exercise_help(exercise)))
         elif "live" in tags(cell):
             number, figure = next(figures)
-            stand_ins = 2 if figure["picture"] else 1
+            stand_ins = 2 if figure["background"] else 1
             cells += _code(cell.source, cell.outputs[:-stand_ins], pictures)
             url = f"frames/{frames.name}/{number}"
             cells.append(_html(markup.live_figure(figure, url, f"figure-{number}")))

@@ -1,7 +1,8 @@
 """Choose the settings of a figure's controls that get a frame.
 
-Each slider keeps some of its positions, its stops, and every combination of stops is drawn. So
-moving one control never has to move another.
+Frames go where readers do: along each control, from the opening state and from every preset.
+Each slider also has a few stops, and every combination of stops is drawn, so that any mixture of
+moves has a frame near it.
 """
 
 import math
@@ -9,10 +10,11 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice, pairwise, product
 
-State = tuple[int, ...]  # a position for each control
+State = tuple[float, ...]  # a position for each control
 
 MAX_STOPS = 101
-SHARE_OF_THE_GRID = 0.8  # of the budget; the rest is for moves that start at a preset
+POSITIONS_FROM_A_PRESET = 25
+LEAST_SHARE_OF_THE_GRID = 0.5  # of the budget
 
 
 @dataclass(frozen=True)
@@ -26,35 +28,38 @@ class Axis:
 
 @dataclass(frozen=True)
 class Plan:
-    stops: list[list[int]]
+    stops: list[list[float]]
     states: list[State]
 
 
 def plan(
     axes: Sequence[Axis], opening: State, presets: Sequence[State], play: int | None, budget: int
 ) -> Plan:
-    """At most `budget` states, unless the presets and the ends of the controls need more."""
+    """At most `budget` states, unless the lines and a small grid need more."""
     orders = [
         list(islice(_by_need(axis, opening[i], [preset[i] for preset in presets]), MAX_STOPS))
         for i, axis in enumerate(axes)
     ]
-    whole = math.prod(map(len, orders)) <= budget
-    counts = _counts(axes, orders, opening, budget if whole else budget * SHARE_OF_THE_GRID)
-    stops = [sorted(order[:count]) for order, count in zip(orders, counts, strict=True)]
-    states = {*product(*stops), *presets}
 
-    # Step should not skip, and a preset should survive the move of one control.
-    sweeps = [] if play is None else [(start, play, orders[play]) for start in (opening, *presets)]
-    sweeps += [(start, i, stops[i]) for start in presets for i in range(len(axes))]
-    for start, control, positions in sweeps:
-        more = {(*start[:control], position, *start[control + 1 :]) for position in positions}
-        if len(states | more) <= budget:
-            states |= more
-    return Plan(stops, sorted(states))
+    def line(start: State, control: int, count: int) -> set[State]:
+        return {(*start[:control], at, *start[control + 1 :]) for at in orders[control][:count]}
+
+    states = {opening, *presets}
+    for start, control in product((opening, *presets), range(len(axes))):
+        whole = control == play or start == opening or not axes[control].slides
+        states |= line(start, control, MAX_STOPS if whole else POSITIONS_FROM_A_PRESET)
+
+    left = max(budget - len(states), budget * LEAST_SHARE_OF_THE_GRID)
+    everything = math.prod(map(len, orders))
+    counts = _counts(axes, orders, opening, everything if everything <= budget else left)
+    stops = [sorted(order[:count]) for order, count in zip(orders, counts, strict=True)]
+    for start, control in product(presets, range(len(axes))):
+        states |= line(start, control, counts[control])
+    return Plan(stops, sorted(states | {*product(*stops)}))
 
 
 def _counts(
-    axes: Sequence[Axis], orders: Sequence[list[int]], opening: State, budget: float
+    axes: Sequence[Axis], orders: Sequence[list[float]], opening: State, budget: float
 ) -> list[int]:
     """How many stops each control gets. A choice keeps every option."""
     counts = [
@@ -70,15 +75,16 @@ def _counts(
     return counts
 
 
-def _by_need(axis: Axis, opening: int, named: Sequence[int]) -> Iterator[int]:
+def _by_need(axis: Axis, opening: float, named: Sequence[float]) -> Iterator[float]:
     """Its positions: the opening one, the ends, those of the presets, then what fills the gaps."""
     taken = list(dict.fromkeys([opening, 0, axis.size - 1]))
     yield from taken
-    while len(taken) < axis.size:
+    while sum(at == int(at) for at in taken) < axis.size:
         if waiting := sorted(set(named) - set(taken)):
             chosen = max(waiting, key=lambda at: min(abs(at - other) for other in taken))
         else:
-            chosen = _round_middle(*max(pairwise(sorted(taken)), key=lambda gap: gap[1] - gap[0]))
+            on_steps = sorted(int(at) for at in taken if at == int(at))
+            chosen = _round_middle(*max(pairwise(on_steps), key=lambda gap: gap[1] - gap[0]))
         taken.append(chosen)
         yield chosen
 

@@ -1,6 +1,6 @@
 // Helps a reader get about: pictures enlarge, what scrolls takes the keyboard, and menus close.
 
-for (const picture of document.querySelectorAll(".picture")) {
+for (const picture of document.querySelectorAll(".picture, .live-scroller")) {
   const button = Object.assign(document.createElement("button"), {
     type: "button",
     className: "enlarge",
@@ -15,7 +15,7 @@ for (const picture of document.querySelectorAll(".picture")) {
 }
 
 function markScrollers() {
-  for (const box of document.querySelectorAll(".picture, .live-caption, .math, .output")) {
+  for (const box of document.querySelectorAll(".picture, .live-scroller, .live-caption, .math, .output")) {
     const scrolls = box.scrollWidth > box.clientWidth && getComputedStyle(box).overflowX === "auto";
     if (scrolls) box.tabIndex = 0;
     else box.removeAttribute("tabindex");

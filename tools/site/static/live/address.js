@@ -11,8 +11,12 @@ function flush() {
 addEventListener("click", flush, { capture: true }); // it may be a click that leaves the page
 addEventListener("popstate", () => (write = null)); // it was meant for the address just left
 
+// A position between two steps has a fraction, and the point is taken.
+const written = (position) => String(position).replace(".", "_");
+const read = (text) => Number(text.replace("_", "."));
+
 export function stateInAddress(figure, controls) {
-  const state = new URLSearchParams(location.search).get(figure)?.split(".").map(Number);
+  const state = new URLSearchParams(location.search).get(figure)?.split(".").map(read);
   return state?.length === controls && state.every(Number.isFinite) ? state : null;
 }
 
@@ -21,7 +25,7 @@ export function putInAddress(figure, state) {
   if (write?.figure !== figure) flush();
   write = () => {
     const address = new URL(location);
-    if (state) address.searchParams.set(figure, state.join("."));
+    if (state) address.searchParams.set(figure, state.map(written).join("."));
     else address.searchParams.delete(figure);
     address.hash = figure;
     history.replaceState(history.state, "", address);

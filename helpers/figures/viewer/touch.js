@@ -15,7 +15,7 @@ export function followSidewaysDrags(track) {
   }
 
   track.addEventListener("pointerdown", (event) => {
-    [start, dragging] = [event.target === track ? event : null, false];
+    [start, dragging] = [event.target === track && !slider.disabled ? event : null, false];
     if (start) track.setPointerCapture(event.pointerId);
   });
   track.addEventListener("pointermove", (event) => {
@@ -25,6 +25,10 @@ export function followSidewaysDrags(track) {
     if (dragging) moveTo(event);
   });
   // A scroll ends in pointercancel instead.
-  track.addEventListener("pointerup", (event) => start && moveTo(event));
+  track.addEventListener("pointerup", (event) => {
+    if (!start) return;
+    moveTo(event);
+    slider.dispatchEvent(new Event("change"));
+  });
   track.addEventListener("lostpointercapture", () => (start = null));
 }
