@@ -1,5 +1,6 @@
 """One step of Hamiltonian Monte Carlo, with every chain advanced in one array operation."""
 
+from collections.abc import Callable
 from typing import NamedTuple
 
 import numpy as np
@@ -57,9 +58,10 @@ def hmc_step(
     """Follow one leapfrog trajectory for each chain, and accept or reject its end.
 
     `factor` is a square root of the target's rough covariance, and sets the units of `step_size`,
-    which is a number or has shape (chains, 1). Each leap lies between two kicks of size `kick`,
-    by default half a step. Rounding each position to `decimals` keeps a processor's last digit
-    from growing into different draws.
+    which is a number or has shape (chains, 1). A vector stands for a diagonal `factor`, in which a
+    0 holds that coordinate still. Each leap lies between two kicks of size `kick`, by default half
+    a step. Rounding each position to `decimals` keeps a processor's last digit from growing into
+    different draws.
 
     Follows Neal (2011), "MCMC using Hamiltonian dynamics", Handbook of Markov Chain Monte Carlo.
     """
@@ -73,16 +75,17 @@ def hmc_step(
         )
     if kick is None:
         kick = step_size / 2
+    times: Callable[[Array, Array], Array] = np.matmul if np.ndim(factor) == 2 else np.multiply
 
     momentum = rng.standard_normal(position.shape)
     energy_before = _energy(momentum, log_density)
-    momentum = momentum + kick * (gradient @ factor)
+    momentum = momentum + kick * times(gradient, factor)
     for leap in range(1, leaps + 1):
-        position = position + step_size * (momentum @ factor.T)
+        position = position + step_size * times(momentum, factor.T)
         if decimals is not None:
             position = position.round(decimals)
         log_density, gradient = value_and_gradient(position)
-        momentum = momentum + (2 * kick if leap < leaps else kick) * (gradient @ factor)
+        momentum = momentum + (2 * kick if leap < leaps else kick) * times(gradient, factor)
     error = np.fmin(_energy(momentum, log_density) - energy_before, np.inf)  # NaN becomes inf
     accepted = rng.standard_exponential(len(error)) > error
     proposal = HMCState(position, log_density, gradient)

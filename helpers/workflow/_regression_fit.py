@@ -1,14 +1,13 @@
 """The posterior of the final regression: its diagnostics, its effects and its predictions."""
 
-from collections.abc import Iterator
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import expit, logsumexp
 from sklearn.base import clone
 
 from helpers._checks import Array
+from helpers._labels import BLANK
 from helpers._wording import some
 from helpers.models import Regression
 from helpers.models.regression._estimator import outweighed
@@ -40,16 +39,10 @@ class RegressionFit:
         X = self.data.encoded(table)[self.data.X.columns]
         return X, groups and as_text(table[groups]), exposure and table[exposure]
 
-    def _scores(self, table: pd.DataFrame) -> Iterator[Array]:
-        return self.model._predictor.scores(self.model._new_rows(*self._inputs(table)))
-
     def log_loss(self, rows: Array) -> Array:
         """Minus the log predictive probability, or density, of each of these `rows` of `data.X`."""
-        data = self.data
-        predictor = self.model._predictor
-        pairs = zip(data.y[rows], self._scores(data.table[data.used].iloc[rows]), strict=True)
-        logs = (predictor.family.log_likelihood(y, score, *predictor.extras) for y, score in pairs)
-        return np.array([np.log(len(each)) - logsumexp(each) for each in logs])
+        X, *extras = self._inputs(self.data.table[self.data.used].iloc[rows])
+        return -self.model.log_predictive(X, self.data.y[rows], *extras)
 
     @property
     def diagnosis(self) -> str:
@@ -67,9 +60,10 @@ class RegressionFit:
         draws = self.model.draws_
         slopes = draws.iloc[:, 1 : 1 + data.X.shape[1]].to_numpy().T
         rows = [(t.feature, t.change, t.step * b) for t, b in zip(data.terms, slopes, strict=True)]
-        for position, column in enumerate(self.model._predictor.design.marked, 1 + len(slopes)):
-            change = "blank instead of filled in"
-            rows.append((data.terms[column].feature, change, draws.iloc[:, position]))
+        for term in data.terms:
+            marker = f"{term.name} = {BLANK}"
+            if term.value is None and marker in draws:
+                rows.append((term.feature, "blank instead of filled in", draws[marker]))
         if data.group_column:
             rows.append((data.group_column, "1 sd above a typical group", draws["group_sd"]))
         scale = np.asarray if data.kind == "number" else np.exp
@@ -98,12 +92,9 @@ class RegressionFit:
         return results.assign(note=notes.where(exposed, "no exposure above 0"))
 
     def _predictions(self, table: pd.DataFrame) -> Array:
-        if self.data.yes is not None:
-            chances = map(expit, self._scores(table))
-            return np.array([(p.mean(), *np.quantile(p, ENDS)) for p in chances])
         X, *extras = self._inputs(table)
-        expected = self.model.predict(X, *extras)
-        return np.column_stack([expected, *self.model.predict_interval(X, 0.9, *extras)])
+        ends = self.model.predict_interval(X, 0.9, *extras, noise=self.data.yes is None)
+        return np.column_stack([self.model.predict(X, *extras), *ends])
 
     def report(self, table: pd.DataFrame | None = None) -> pd.DataFrame:
         """The table's own columns, then those of `predict`, to be saved with `save_csv`."""

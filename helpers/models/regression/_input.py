@@ -6,62 +6,75 @@ import numpy as np
 import pandas as pd
 from sklearn.utils import column_or_1d
 
-from helpers._checks import Array, own_labels
+from helpers._checks import Array
 from helpers._labels import as_labels
 from helpers.models._input import check_finite, refuse_any
-from helpers.models.regression._families import Family
+from helpers.models.regression.families import Family
 
 
 def check_numeric(name: str, values: Any, cure_for_text: str) -> None:
     kind = pd.api.types.infer_dtype(values)
     if kind in ("string", "categorical"):
         raise ValueError(f"{name} holds text or categories. {cure_for_text}")
-    if kind.startswith(("date", "time")):  # pandas would count them in whatever unit it holds
+    if kind.startswith(("date", "time", "period")):  # pandas would count them in its own unit
         raise ValueError(f"{name} holds dates or times. Turn them into numbers, such as days.")
 
 
-def checked_table(X: Any) -> Any:
-    """Names become text, since only then does scikit-learn check the columns' order."""
-    if not isinstance(X, pd.DataFrame):
-        return X
-    cure = "Use pd.get_dummies(X, drop_first=True) for columns of 0 and 1, or pass it as groups=."
-    for name, column in X.items():
-        check_numeric(f"Column {name!r}", column, cure)
-    return X.rename(columns=str) if own_labels(X) else X
-
-
-def checked_outcome(family: Family, given: Any, rows: int) -> Array:
+def checked_outcome(
+    family: type[Family], name: str, given: Any, trials: Array, any_value: bool = False
+) -> Array:
+    """Ordered categories are counted from 1. With `any_value`, the family need not allow them."""
+    if family.absorbs_intercept and getattr(getattr(given, "dtype", None), "ordered", False):
+        categories = pd.Categorical(given)
+        numbered = pd.api.types.is_numeric_dtype(categories.categories)
+        ranks = np.where(categories.codes < 0, np.nan, categories.codes + 1)
+        given = np.asarray(categories, float) if numbered else ranks
     values = column_or_1d(given, warn=True)
-    check_numeric("y", values, "For a yes-or-no outcome, recode it as y == value.")
-    y = _column("y", values, rows, float)
-    check_finite("y", y)
-    if family.link == "log":
-        cure = 'For a rate, pass its count and exposure=; for a measurement, use family="normal".'
-        refuse_any((y < 0) | (y % 1 != 0), "y holds a negative or fractional count", cure)
-    if family.link == "logit":
-        refuse_any((y != 0) & (y != 1), "y must be 0 or 1, but is not", "Recode it as y == value.")
+    cure = f"For a yes-or-no outcome, recode it as {name} == value."
+    if family.absorbs_intercept:
+        cure = "Give their order, with pd.Categorical(column, [lowest, ...], ordered=True)."
+    check_numeric(name, values, cure)
+    y = column(name, values, len(trials), float)
+    check_finite(name, y)
+    if not any_value:
+        family.check(name, y, trials)
     return y
 
 
-def _column(name: str, values: Any, rows: int, dtype: type) -> Array:
-    column: Array = np.asarray(values, dtype=dtype)
-    if column.shape not in ((), (rows,), (rows, 1)):
-        raise ValueError(f"{name} needs a value for each of {rows} rows; got shape {column.shape}.")
-    return np.full(rows, column.ravel())
+def column(name: str, values: Any, rows: int, dtype: type) -> Array:
+    array: Array = np.asarray(values, dtype=dtype)
+    if array.shape not in ((), (rows,), (rows, 1)):
+        raise ValueError(f"{name} needs a value for each of {rows} rows; got shape {array.shape}.")
+    return np.full(rows, array.ravel())
 
 
-def checked_exposure(family: Family, exposure: Any, rows: int) -> Array:
-    if exposure is not None and family.link != "log":
-        raise ValueError('exposure is for counts: use family="poisson" or "negative_binomial".')
-    amounts = _column("exposure", 1 if exposure is None else exposure, rows, float)
+def checked_trials(name: str, values: Any, rows: int) -> Array:
+    trials = column(name, values, rows, float)
+    check_finite(name, trials)
+    faulty = (trials < 0) | (trials % 1 != 0)
+    refuse_any(faulty, f"{name} is negative or fractional", "It must count each row's trials.")
+    return trials
+
+
+def offset_and_trials(family: type[Family], exposure: Any, rows: int) -> tuple[Array, Array]:
+    if family.exposure == "trials":
+        if exposure is None:
+            raise ValueError("A binomial needs each row's number of trials. Pass it as exposure=.")
+        return np.zeros(rows), checked_trials("exposure", exposure, rows)
+    if exposure is not None and not family.exposure:
+        raise ValueError(
+            'exposure is for counts and amounts: use a family such as "poisson", "binomial" or '
+            '"gamma".'
+        )
+    amounts = column("exposure", 1 if exposure is None else exposure, rows, float)
     check_finite("exposure", amounts)
     refuse_any(amounts <= 0, "exposure is zero or negative", "Such a row says nothing: drop it.")
-    return amounts
+    return np.log(amounts), np.ones(rows)
 
 
-def group_labels(groups: Any, rows: int) -> Array:
+def group_labels(name: str, groups: Any, rows: int) -> Array:
     if isinstance(groups, np.ndarray) and groups.dtype.kind == "M":
         groups = pd.to_datetime(groups.ravel())  # as objects, numpy would make nanoseconds of them
-    labels = _column("groups", groups, rows, object)
-    refuse_any(pd.isna(labels), "groups holds NaN or None", "Drop such rows, or name their group.")
+    labels = column(name, groups, rows, object)
+    refuse_any(pd.isna(labels), f"{name} holds NaN or None", "Drop such rows, or name their group.")
     return as_labels(labels)

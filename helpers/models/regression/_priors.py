@@ -1,75 +1,86 @@
 """A regression's priors: weak unless given, and in the data's own units."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 from typing import Any
 
 import numpy as np
 import pandas as pd
-from scipy.special import logit
 
 from helpers._checks import Array, positive_number
 from helpers.models.regression._default_prior import spread, unit_directions
-from helpers.models.regression._families import Family
+from helpers.models.regression._scale_priors import ScalePrior
+from helpers.models.regression._terms import Rows, Terms
+from helpers.models.regression.families import Family
 
 WIDTH = "default width"  # the key in `priors` that widens or narrows every default coefficient
 DEFAULT_WIDTH = 2.5
 TAIL_DF = 4  # heavy enough to give way to clear data, and light enough to tame separation
-LOG_NORMAL = {"nu": (10.0, 1.0), "dispersion": (5.0, 2.0)}  # the median, and the sd of the log
-LOG_EXPONENTIAL_SD = np.pi / np.sqrt(6)
 MOST_PRIOR_SHARE = 0.5  # of the posterior's precision
 MOST_PRIOR_PULL = 2.0  # in posterior sds
+NUDGE = 1e-4
 
 
 class Priors:
-    """The coefficients are `means + root @ standard`, with the intercept at the features' means.
+    """The coefficients are `means + root @ standard`, with any intercept at the features' means.
 
     An entry of `standard` is standard normal where the reader gave that coefficient a prior, and
-    Student's t otherwise. `positive` names the other parameters, and `scales` has the mean of each
-    one's exponential prior, or the median of its log-normal one.
+    Student's t otherwise. `scales` has the priors of the positive parameters: the family's own,
+    and then the sd of each varying term.
     """
 
     def __init__(
         self,
         family: Family,
+        terms: Terms,
         X: Array,
+        rows: Rows,
         y: Array,
-        exposure: Array,
-        features: Sequence[str],
-        positive: Sequence[str],
         given: Mapping[str, Any],
     ) -> None:
-        self.names = ["intercept", *features]
-        self.positive = list(positive)
-        parameters = [*self.names, *positive]
+        self.names = [*filter(None, [terms.intercept]), *terms.features]
+        self.scales = {**family.priors(), **_sd_priors(terms, rows, family.unit)}
+        given = _by_column(given, terms)
+        parameters = [*self.names, *self.scales]
         if unknown := given.keys() - {*parameters, WIDTH}:
             raise ValueError(f"priors names {unknown.pop()!r}; choose from {parameters}.")
         self._given = set(given)
-        self._is_default = np.array([name not in given for name in self.names])
-        self.unit = float(spread(y)) if family.link == "identity" else 1.0
+        self._has_intercept = terms.intercept is not None
+        self._is_default = np.array([name not in given for name in self.names], dtype=bool)
         self.width = positive_number("The prior's width", given.get(WIDTH, DEFAULT_WIDTH))
-        self.means, self.root = self._default_coefficients(family, X, y, exposure)
+        average = family.average_score(y, rows.offset, rows.trials)
+        if self._has_intercept:
+            self.means, root = self._around_an_intercept(X, average, family.link != "identity")
+        else:
+            self.means, root = self._through_the_origin(X, average)
+        self.root = self.width * family.unit * root
         for j in np.flatnonzero(~self._is_default):
             self.root[j] = 0
             self.means[j], self.root[j, j] = _mean_and_sd(self.names[j], given[self.names[j]])
+        for name in self.scales.keys() & given.keys():
+            scale = positive_number(f"The prior of {name!r}", given[name])
+            self.scales[name] = self.scales[name].rescaled(scale)
 
-        usual = {name: LOG_NORMAL.get(name, (self.unit,))[0] for name in positive}
-        chosen = (positive_number(f"The prior of {n!r}", given.get(n, usual[n])) for n in positive)
-        self.scales = np.fromiter(chosen, float)
-        self._log_sds = np.array([LOG_NORMAL.get(name, (0, np.inf))[1] for name in positive])
-        self._is_exponential = np.isinf(self._log_sds)
-
-    def _default_coefficients(
-        self, family: Family, X: Array, y: Array, exposure: Array
-    ) -> tuple[Array, Array]:
+    def _around_an_intercept(self, X: Array, average: float, tame: bool) -> tuple[Array, Array]:
         means = np.zeros(len(self.names))
-        means[0] = _average_score(family, y, exposure)
+        means[0] = average
         free = np.flatnonzero(self._is_default[1:])
-        centre, directions = unit_directions(X[:, free], family.link != "identity")
+        centre, directions = unit_directions(X[:, free], tame)
         root = np.eye(len(self.names))
         root[np.ix_(free + 1, free + 1)] = directions
         # It is the typical row whose score is near the average, and one wild value moves the mean.
         root[0, free + 1] = (X[:, free].mean(axis=0) - centre) @ directions
-        return means, self.width * self.unit * root
+        return means, root
+
+    def _through_the_origin(self, X: Array, average: float) -> tuple[Array, Array]:
+        """Rows and their mirror images are centred on the origin, and spread as far from it."""
+        free = np.flatnonzero(self._is_default)
+        _, directions = unit_directions(np.vstack([X[:, free], -X[:, free]]), False)
+        means = np.zeros(len(self.names))
+        level = np.linalg.lstsq(X[:, free] @ directions, np.full(len(X), average), rcond=1e-8)[0]
+        means[free] = directions @ level
+        root = np.eye(len(self.names))
+        root[np.ix_(free, free)] = directions
+        return means, root
 
     def coefficients(self, standard: Array) -> Array:
         return self.means + standard @ self.root.T
@@ -78,50 +89,41 @@ class Priors:
         """The log prior's gradient is minus `standard` times these. A heavy tail lets go."""
         return np.where(self._is_default, (TAIL_DF + 1) / (TAIL_DF + standard**2), 1)
 
-    def of_standard(self, standard: Array) -> tuple[Array, Array]:
-        """The log prior of `standard` (point, coefficient) up to a constant, and its gradient."""
+    def of_standard(self, standard: Array) -> Array:
+        """The log prior of `standard` (point, coefficient), up to a constant."""
         squares = standard**2
         penalties = np.where(self._is_default, (TAIL_DF + 1) * np.log1p(squares / TAIL_DF), squares)
-        return -penalties.sum(axis=1) / 2, -standard * self.precisions(standard)
+        return -penalties.sum(axis=1) / 2
 
-    def of_logs(self, logs: Array) -> tuple[Array, Array]:
-        """The log prior of the positive parameters' logs, Jacobian included, and its gradient."""
-        above = logs - np.log(self.scales)
-        ratio = np.exp(above)
-        standard = above / self._log_sds
-        value = np.where(self._is_exponential, above - ratio, -(standard**2) / 2)
-        gradient = np.where(self._is_exponential, 1 - ratio, -standard / self._log_sds)
-        return value.sum(axis=1), gradient
+    def of_logs(self, logs: Array) -> Array:
+        """The log prior of the positive parameters' logs (point, parameter), Jacobian included."""
+        pairs = zip(self.scales.values(), logs.T, strict=True)
+        return sum((prior.log_density(each) for prior, each in pairs), np.zeros(len(logs)))
 
-    def sample(self, draws: int, groups: int, rng: np.random.Generator) -> tuple[Array, ...]:
-        """`standard`, the positive parameters and the groups' offsets, a row for each draw."""
-        shape = (draws, len(self.scales))
-        log_sds = np.where(self._is_exponential, 0, self._log_sds)
-        either = rng.standard_exponential(shape), rng.lognormal(0, log_sds, shape)
-        positive = self.scales * np.where(self._is_exponential, *either)
-        offsets = rng.normal(0, positive[:, -1:] if groups else 1, (draws, groups))
+    def sample(self, draws: int, rng: np.random.Generator) -> tuple[Array, Array]:
+        """`standard` and the positive parameters, a row for each draw."""
+        positive = np.reshape(
+            [each.sample(rng, draws) for each in self.scales.values()], (-1, draws)
+        )
         shape = (draws, len(self.names))
         either = rng.standard_t(TAIL_DF, shape), rng.standard_normal(shape)
-        return np.where(self._is_default, *either), positive, offsets
+        return np.where(self._is_default, *either), positive.T
 
     def outweighing(self, standard: Array, positive: Array) -> list[str]:
         """The parameters whose chosen prior supplies most of the posterior, or drags it far.
 
         The pull is how far the posterior mean would move without the prior, to first order.
         """
-        logs = np.log(positive / self.scales)
-        log_sds = np.where(self._is_exponential, LOG_EXPONENTIAL_SD, self._log_sds)
-        values = np.hstack([standard, logs / log_sds])
-        gradients = np.hstack([self.of_standard(standard)[1], self.of_logs(np.log(positive))[1]])
-        gradients[:, len(self.names) :] *= log_sds
-        shares = values.var(axis=0)
-        pulls = np.abs(gradients.mean(axis=0)) * values.std(axis=0)
-        # The data may leave a spread as vague as its prior, and that is no fault of the prior.
-        shares[len(self.names) :] = 0
-        heavy = (shares > MOST_PRIOR_SHARE) | (pulls > MOST_PRIOR_PULL)
+        pulls = (standard * self.precisions(standard)).mean(axis=0) * standard.std(axis=0)
+        heavy = (standard.var(axis=0) > MOST_PRIOR_SHARE) | (np.abs(pulls) > MOST_PRIOR_PULL)
         chosen = self._given | (set(self.names) if self.width < DEFAULT_WIDTH else set())
-        names = np.array([*self.names, *self.positive], dtype=object)
-        return [name for name in names[heavy] if name in chosen]
+        found = [name for name, is_heavy in zip(self.names, heavy, strict=True) if is_heavy]
+        # The data may leave a spread as vague as its prior, and that is no fault of the prior.
+        for (name, prior), logs in zip(self.scales.items(), np.log(positive.T), strict=True):
+            gradient = (prior.log_density(logs + NUDGE) - prior.log_density(logs)) / NUDGE
+            if abs(gradient.mean()) * logs.std() > MOST_PRIOR_PULL:
+                found.append(name)
+        return [name for name in found if name in chosen]
 
     def table(self) -> pd.DataFrame:
         scales = np.linalg.norm(self.root, axis=1)
@@ -131,20 +133,25 @@ class Priors:
             else f"normal, mean {mean:.4g}, sd {scale:.4g}"
             for mean, scale, is_default in zip(self.means, scales, self._is_default, strict=True)
         ]
-        texts[0] += ", with the features at their means"
-        for name, scale, sd in zip(self.positive, self.scales, self._log_sds, strict=True):
-            form = f"log-normal, median {scale:.4g}, sd of log {sd:g}"
-            text = form if name in LOG_NORMAL else f"exponential, mean {scale:.4g}"
-            texts.append(f"1 + {text}" if name == "nu" else text)
-        return pd.DataFrame({"prior": texts}, index=[*self.names, *self.positive])
+        if self._has_intercept:
+            texts[0] += ", with the features at their means"
+        texts += map(str, self.scales.values())
+        return pd.DataFrame({"prior": texts}, index=[*self.names, *self.scales])
 
 
-def _average_score(family: Family, y: Array, exposure: Array) -> float:
-    if family.link == "log":
-        return np.log((y.sum() + 0.5) / exposure.sum())
-    if family.link == "logit":
-        return logit((y.sum() + 0.5) / (len(y) + 1))
-    return y.mean()
+def _sd_priors(terms: Terms, rows: Rows, unit: float) -> dict[str, ScalePrior]:
+    """Groups may differ by about a unit, in their level or in what one sd of a feature does."""
+    return {
+        term.sd_name: ScalePrior(unit / sd)
+        for grouping, grouped in zip(terms.groupings, rows.grouped, strict=True)
+        for term, sd in zip(grouping.terms, spread(grouped.values), strict=True)
+    }
+
+
+def _by_column(given: Mapping[str, Any], terms: Terms) -> dict[str, Any]:
+    """A prior for a term is a prior for each of its columns that has none of its own."""
+    shared = {column: given[name] for name in given for column in terms.columns_of.get(name, ())}
+    return shared | {name: prior for name, prior in given.items() if name not in terms.columns_of}
 
 
 def _mean_and_sd(name: str, pair: Any) -> tuple[float, float]:
