@@ -11,6 +11,7 @@ dependencies:
   - anywidget>=0.9.13
   - arviz-base>=0.8
   - arviz-stats>=0.8
+  - formulae>=0.6.2
   - ipykernel>=6.29
   - ipywidgets>=8.1.5
   - jupyterlab>=4.4

@@ -10,7 +10,15 @@ from typing import Any
 
 import pandas as pd
 
-from benchmarks import figures, fitting, notebooks, regression_peers, renderer, samplers
+from benchmarks import (
+    figures,
+    fitting,
+    many_groups,
+    notebooks,
+    regression_peers,
+    renderer,
+    samplers,
+)
 from benchmarks.engines import OURS
 from tools.lessons import lesson_names
 
@@ -71,8 +79,8 @@ def compare(rows: Iterable[dict[str, Any]]) -> None:
         print(f"Against {peer}: {first} on a first fit, {compiled} once compiled.")
 
 
-def regression() -> None:
-    for problem in regression_peers.PROBLEMS:
+def regression(problems: list[str]) -> None:
+    for problem in problems:
         print(f"### {problem}\n")
         compare(samplers.measure(problem, repeats=2))
         print()
@@ -80,7 +88,7 @@ def regression() -> None:
 
 def regression_rows(seconds: float) -> None:
     """A peer that runs out of `seconds` before its second fit ends is not given more rows."""
-    for problem in regression_peers.PROBLEMS:
+    for problem in ("radon", "bikes"):
         fit_twice = partial(samplers.in_fresh_process, problem=problem, repeats=1)
         ours = {times: fit_twice(OURS, times=times) for times in (1, 10, 100)}
         print(f"### {problem}, {OURS} alone\n")
@@ -104,7 +112,8 @@ def main() -> None:
         "renderer": lambda _: table(renderer.profile(*lesson_names("02"))),
         "penguins": lambda _: compare(samplers.measure("penguins")),
         "digits": lambda _: compare(samplers.measure("digits", ["NumPyro"], repeats=1)),
-        "regression": lambda _: regression(),
+        "regression": lambda _: regression(arguments.problems),
+        "many-groups": lambda _: table(many_groups.growth()),
         "regression-rows": lambda _: regression_rows(arguments.peer_seconds),
         "map": lambda _: table(fitting.optimum()),
         "waits": lambda _: table(fitting.waits()),
@@ -115,6 +124,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--parts", nargs="+", choices=list(parts), default=list(parts))
     parser.add_argument("--lessons", nargs="+", default=[], help="prefixes such as 04")
+    problems = list(regression_peers.PROBLEMS)
+    parser.add_argument("--problems", nargs="+", choices=problems, default=problems)
     parser.add_argument("--drags", type=int, default=3, help="how often each figure is dragged")
     parser.add_argument(
         "--peer-seconds", type=float, default=35, help="a peer's time limit in regression-rows"

@@ -1,73 +1,79 @@
-"""Two regressions through each sampler, with the same priors and the same quantities scored.
+"""Regressions through each sampler, with the same formula, priors and quantities scored.
 
-Those are the intercept, the coefficients, the spreads and each group's offset. The features are
-standardized for all, as the peers' docs advise.
+Those are the coefficients, the family's parameters, the groups' sds and each group's offset. The
+features are standardized for all, as the peers' docs advise.
 """
 
 from collections.abc import Callable
 from dataclasses import dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from typing import Any
 
 import numpy as np
 import pandas as pd
+from scipy.special import expit
 
 from benchmarks.engines import OURS, Run, numpyro_run, nutpie_run, pymc_run
 from helpers import datasets
-from helpers._checks import Array
 from helpers.models import Regression
-from helpers.models.regression._families import FAMILIES
-from helpers.models.regression._priors import LOG_NORMAL, Priors
+from helpers.models.regression._formula import Formula
+from helpers.models.regression._scale_priors import LogNormalPrior, ScalePrior
+from helpers.models.regression.families import FAMILIES
 
-MANY_ROWS_IN_A_GROUP = 50
+MOST_POOLED_TO_CENTRE = 0.1  # the share of an offset's prior variance that its data leave
+IN_BAMBI = {"negative_binomial": "negativebinomial", "ordinal": "cumulative"}
+OWN_IN_BAMBI = {"sigma": "sigma", "dispersion": "alpha", "shape": "alpha"}
 
 
 @dataclass(frozen=True)
 class Problem:
-    """Either a normal outcome in groups, or a negative binomial one without."""
-
     family: str
-    X: pd.DataFrame
-    y: Array
-    groups: Array | None = None
+    formula: str
+    table: pd.DataFrame
 
-    def fitted(self, seed: int) -> Regression:
-        model = Regression(self.family, seed, priors=self.normal_priors)
-        return model.fit(self.X, self.y, self.groups)
+    @cached_property
+    def design(self) -> Formula:
+        return Formula(self.formula, FAMILIES[self.family], self.table)
 
-    @property
+    @cached_property
     def normal_priors(self) -> dict[str, tuple[float, float]]:
         """As wide as the defaults, in a form that every peer can state."""
-        if self.family == "normal":
-            centre, unit = self.y.mean(), self.y.std()
-        else:
-            centre, unit = np.log(self.y.mean()), 1
-        return {"intercept": (centre, 2.5 * unit), **dict.fromkeys(self.X, (0, 2.5 * unit))}
+        rows, y = self.design.training, self.design.y
+        family = FAMILIES[self.family](y)
+        sds = 2.5 * family.unit / rows.features.std(axis=0)
+        slopes = {name: (0, sd) for name, sd in zip(self.design.terms.features, sds, strict=True)}
+        centre = family.average_score(y, rows.offset, rows.trials)
+        return {"Intercept": (centre, 2.5 * family.unit), **slopes}
 
-    def with_more_rows(self, times: int) -> "Problem":
-        """Every row `times` over, with outcomes simulated from one posterior draw."""
-        draw, rng = self.fitted(0).draws_.iloc[0], np.random.default_rng(0)
-        X = self.X.loc[self.X.index.repeat(times)].reset_index(drop=True)
-        score = draw["intercept"] + X.to_numpy() @ draw[X.columns].to_numpy()
-        if self.groups is None:
-            k = draw["dispersion"]
-            return replace(self, X=X, y=rng.negative_binomial(k, k / (k + np.exp(score))))
-        groups = self.groups.repeat(times)
-        score += draw[[f"group[{group}]" for group in groups]].to_numpy()
-        return replace(self, X=X, y=rng.normal(score, draw["sigma"]), groups=groups)
+    def fitted(self, seed: int) -> Regression:
+        model = Regression(self.family, seed, formula=self.formula, priors=self.normal_priors)
+        return model.fit(self.table)
+
+    @cached_property
+    def trial(self) -> Regression:
+        """Made before any peer's clock starts."""
+        return self.fitted(0)
 
     @property
-    def priors(self) -> Priors:
-        family, names = FAMILIES[self.family], list(self.X)
-        positive = ["dispersion"] if self.groups is None else ["sigma", "group_sd"]
-        exposure = np.ones(len(self.y))
-        X = self.X.to_numpy()
-        return Priors(family, X, self.y, exposure, names, positive, self.normal_priors)
+    def scales(self) -> dict[str, ScalePrior]:
+        return self.trial._sampler(np.random.default_rng(0)).priors.scales
 
     @property
     def centred(self) -> bool:
-        """The usual advice: non-centred offsets, unless the groups have plenty of data."""
-        return self.groups is not None and np.bincount(self.groups).mean() > MANY_ROWS_IN_A_GROUP
+        """The usual advice: non-centred offsets, unless the data pin each group down."""
+        draws = self.trial.draws_
+        shares = [
+            draws.filter(like=f"{term.name}[").diff(axis=1).var().mean()
+            / (2 * draws[term.sd_name].mean() ** 2)
+            for grouping in self.design.terms.groupings
+            for term in grouping.terms
+        ]
+        return bool(shares) and np.mean(shares) < MOST_POOLED_TO_CENTRE
+
+    def with_more_rows(self, times: int) -> "Problem":
+        """Every row `times` over, with outcomes simulated from one posterior draw."""
+        table = self.table.loc[self.table.index.repeat(times)].reset_index(drop=True)
+        return replace(self, table=table.assign(y=self.trial.simulate(table, draws=1)[0]))
 
 
 def _standardized(features: pd.DataFrame) -> pd.DataFrame:
@@ -77,83 +83,152 @@ def _standardized(features: pd.DataFrame) -> pd.DataFrame:
 
 def radon() -> Problem:
     houses = datasets.radon()
-    counties, _ = pd.factorize(houses["county"])
-    log_radon = houses["log_radon"].to_numpy()
-    return Problem("normal", _standardized(houses[["floor"]]), log_radon, counties)
+    table = _standardized(houses[["floor"]]).assign(y=houses["log_radon"], g=houses["county"])
+    return Problem("normal", "y ~ x0 + (1 | g)", table)
 
 
 def bikes() -> Problem:
     days = datasets.bikes()
     X = _standardized(days[["working_day", "weather", "temperature_c"]])
-    return Problem("negative_binomial", X, days["casual"].to_numpy())
+    return Problem("negative_binomial", f"y ~ {' + '.join(X)}", X.assign(y=days["casual"]))
+
+
+def _simulated(family: str, formula: str, rows: int = 600) -> Problem:
+    """Two features, 30 groups g crossed with 12 groups h, and the terms that the formula has."""
+    rng = np.random.default_rng(0)
+    table = _standardized(pd.DataFrame(rng.normal(size=(rows, 2))))
+    g, h, trials = (
+        rng.integers(30, size=rows),
+        rng.integers(12, size=rows),
+        rng.integers(5, 50, rows),
+    )
+    x = table["x0"].to_numpy()
+    score = np.sin(1.5 * x) if "bs(" in formula else 0.6 * x
+    score = score - 0.3 * table["x1"].to_numpy()
+    for term, codes, values in [("| g)", g, 1), ("(x0 | g)", g, x / 2), ("| h)", h, 1)]:
+        if term in formula:
+            score += rng.normal(0, 0.6, codes.max() + 1)[codes] * values
+    outcomes = {
+        "normal": rng.normal(score, 1),
+        "binomial": rng.binomial(trials, expit(score - 1)),
+        "gamma": rng.gamma(3, np.exp(score) / 3),
+        "ordinal": 1 + np.digitize(rng.logistic(score), [-2.5, -1, 0, 1, 2.5]),
+    }
+    return Problem(family, formula, table.assign(y=outcomes[family], g=g, h=h, n=trials))
 
 
 def pool_ring(problem: Problem) -> Run:
     return lambda seed: problem.fitted(seed).samples_.draws
 
 
-def bambi(engine: Callable[[Any, list[str]], Run], problem: Problem) -> Run:
-    """Bambi builds the model. Its own `fit` would compile that again for every run."""
+def bambi_model(problem: Problem) -> tuple[Any, list[str]]:
+    """And its variables, in the order of `draws_`. An ordinal's thresholds keep Bambi's prior."""
     from bambi import Model, Prior
 
-    ours, names = problem.priors, ["Intercept", *problem.X]
-    priors = {
-        name: Prior("Normal", mu=mean, sigma=sd)
-        for name, mean, sd in zip(names, ours.means, np.diag(ours.root), strict=True)
-    }
-    formula, data = "y ~ " + " + ".join(problem.X), problem.X.assign(y=problem.y)
-    if problem.groups is None:
-        median, sd = LOG_NORMAL["dispersion"]
-        priors["alpha"] = Prior("LogNormal", mu=np.log(median), sigma=sd)
-        model = Model(formula, data, family="negativebinomial", priors=priors)
-        names += ["alpha"]
-    else:
-        priors["sigma"], group_sd = (Prior("Exponential", lam=1 / mean) for mean in ours.scales)
-        priors["1|group"] = Prior("Normal", mu=0, sigma=group_sd)
-        data["group"] = problem.groups
-        model = Model(
-            formula + " + (1|group)", data, priors=priors, noncentered=not problem.centred
-        )
-        names += ["sigma", "1|group_sigma", "1|group"]
+    def stated(prior: ScalePrior) -> Any:
+        if isinstance(prior, LogNormalPrior):
+            return Prior("LogNormal", mu=np.log(prior.scale), sigma=prior.sd)
+        return Prior("Exponential", lam=1 / prior.scale)
+
+    terms, scales, normals = problem.design.terms, problem.scales, problem.normal_priors
+    several = {column: term for term, columns in terms.columns_of.items() for column in columns}
+    priors = {}
+    for term in dict.fromkeys(several.get(name, name) for name in normals):
+        pairs = [normals[name] for name in terms.columns_of.get(term, [term])]
+        mu, sigma = np.squeeze(np.transpose(pairs))
+        priors[term] = Prior("Normal", mu=mu, sigma=sigma)
+    priors |= {OWN_IN_BAMBI[name]: stated(scales[name]) for name in scales if name in OWN_IN_BAMBI}
+    names = list(priors)
+    table = problem.table
+    if problem.family == "ordinal":
+        del priors["Intercept"]
+        names = [*names[1:], "threshold"]
+        table = table.assign(y=pd.Categorical(table["y"], ordered=True))
+    varying = [term for grouping in terms.groupings for term in grouping.terms]
+    for term in varying:
+        priors[term.name] = Prior("Normal", mu=0, sigma=stated(scales[term.sd_name]))
+    model = Model(
+        problem.formula,
+        table,
+        family=IN_BAMBI.get(problem.family, problem.family),
+        link="log" if problem.family == "gamma" else None,
+        priors=priors,
+        noncentered=not problem.centred,
+    )
     model.build()
+    return model, [*names, *(term.sd_name for term in varying), *(term.name for term in varying)]
+
+
+def bambi(engine: Callable[[Any, list[str]], Run], problem: Problem) -> Run:
+    """Bambi builds the model. Its own `fit` would compile that again for every run."""
+    model, names = bambi_model(problem)
     return engine(model.backend.model, names)
 
 
 def numpyro(problem: Problem) -> Run:
     import jax.numpy as jnp
-    from numpyro import deterministic, handlers, plate, sample
-    from numpyro.distributions import Exponential, LogNormal, NegativeBinomial2, Normal
-    from numpyro.infer.reparam import LocScaleReparam
+    from numpyro import deterministic, sample
+    from numpyro import distributions as dist
 
-    X, y, groups, priors = problem.X.to_numpy(), problem.y, problem.groups, problem.priors
+    rows, y, scales, centred = (
+        problem.design.training,
+        problem.design.y,
+        problem.scales,
+        problem.centred,
+    )
+    X = np.column_stack([np.ones(len(y)), rows.features - rows.features.mean(axis=0)])
+    means, sds = np.transpose(list(problem.normal_priors.values()))
+    shared = {name: j for j, name in enumerate(["1", *problem.design.terms.features])}
 
-    def line() -> tuple[Any, Any]:
-        weights = sample("weights", Normal(priors.means, np.diag(priors.root)))
-        return weights[0], X @ weights[1:]
+    def outcome(score: Any, p: dict[str, Any]) -> Any:
+        if problem.family == "ordinal":
+            ends = jnp.cumsum(jnp.array([0, *(p[name] for name in p if name.startswith("gap"))]))
+            return dist.OrderedLogistic(score, ends - ends[len(ends) // 2])
+        return {
+            "normal": lambda: dist.Normal(score, p["sigma"]),
+            "negative_binomial": lambda: dist.NegativeBinomial2(jnp.exp(score), p["dispersion"]),
+            "binomial": lambda: dist.Binomial(rows.trials.astype(int), logits=score),
+            "gamma": lambda: dist.Gamma(p["shape"], p["shape"] * jnp.exp(-score)),
+        }[problem.family]()
 
-    if groups is None:
+    def stated(prior: ScalePrior) -> Any:
+        if isinstance(prior, LogNormalPrior):
+            return dist.LogNormal(np.log(prior.scale), prior.sd)
+        return dist.Exponential(1 / prior.scale)
 
-        def counts() -> None:
-            intercept, effects = line()
-            median, sd = LOG_NORMAL["dispersion"]
-            dispersion = sample("dispersion", LogNormal(np.log(median), sd))
-            sample("y", NegativeBinomial2(jnp.exp(intercept + effects), dispersion), obs=y)
+    def model() -> None:
+        weights = sample("weights", dist.Normal(means, sds))
+        p = {name: sample(name, stated(prior)) for name, prior in scales.items()}
+        score, scored, unclaimed = X @ weights, [weights, *p.values()], dict(shared)
+        for grouping, grouped in zip(problem.design.terms.groupings, rows.grouped, strict=True):
+            for term, values in zip(grouping.terms, grouped.values.T, strict=True):
+                shape, sd = [len(grouping.labels)], p[term.sd_name]
+                if centred:  # around the shared coefficient, as a multilevel model is usually put
+                    j = unclaimed.pop(term.name.partition("|")[0], None)
+                    middle = 0 if j is None else weights[j]
+                    offsets = sample(term.name, dist.Normal(middle, sd).expand(shape)) - middle
+                else:
+                    offsets = sd * sample(term.name, dist.Normal().expand(shape))
+                score += offsets[grouped.codes] * values
+                scored.append(offsets)
+        deterministic("scored", jnp.hstack(scored))
+        observed = y if problem.family in ("normal", "gamma") else y.astype(int)
+        sample(
+            "y", outcome(score, p), obs=observed - 1 if problem.family == "ordinal" else observed
+        )
 
-        return numpyro_run(counts, ["weights", "dispersion"])
-
-    @handlers.reparam(config={"levels": LocScaleReparam(centered=float(problem.centred))})
-    def grouped() -> None:
-        intercept, effects = line()
-        sigma, group_sd = sample("spreads", Exponential(1 / priors.scales))
-        with plate("groups", int(groups.max()) + 1):
-            levels = sample("levels", Normal(intercept, group_sd))
-        deterministic("offsets", levels - intercept)
-        sample("y", Normal(levels[groups] + effects, sigma), obs=y)
-
-    return numpyro_run(grouped, ["weights", "spreads", "offsets"])
+    return numpyro_run(model, ["scored"])
 
 
-PROBLEMS = {"radon": radon, "bikes": bikes}
+PROBLEMS: dict[str, Callable[[], Problem]] = {
+    "radon": radon,
+    "bikes": bikes,
+    "varying slopes": partial(_simulated, "normal", "y ~ x0 + x1 + (x0 | g)"),
+    "crossed groups": partial(_simulated, "normal", "y ~ x0 + x1 + (1 | g) + (1 | h)"),
+    "binomial with groups": partial(_simulated, "binomial", "p(y, n) ~ x0 + x1 + (1 | g)"),
+    "gamma with a spline": partial(_simulated, "gamma", "y ~ bs(x0, df=5) + x1"),
+    "ordinal": partial(_simulated, "ordinal", "y ~ x0 + x1"),
+}
 SAMPLERS: dict[str, Callable[[Problem], Run]] = {
     OURS: pool_ring,
     "Bambi, PyMC": partial(bambi, pymc_run),
@@ -163,5 +238,9 @@ SAMPLERS: dict[str, Callable[[Problem], Run]] = {
 
 
 def prepare(sampler: str, problem: str, times: int) -> Callable[[], Run]:
-    real = PROBLEMS[problem]()
-    return partial(SAMPLERS[sampler], real if times == 1 else real.with_more_rows(times))
+    chosen = PROBLEMS[problem]()
+    if times > 1:
+        chosen = chosen.with_more_rows(times)
+    if sampler != OURS:
+        _ = chosen.trial
+    return partial(SAMPLERS[sampler], chosen)

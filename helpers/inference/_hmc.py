@@ -35,13 +35,6 @@ CAREFUL_ACCEPTANCE_AIM = 0.93
 CAREFUL_TRAVEL_TIME = 1.2 * TRAVEL_TIME
 DRAWS_PER_INDEPENDENT_DRAW = 2
 
-SPLIT_TURN = 1.8  # just past a quarter orbit, to make up for the moves that are rejected
-SPLIT_LEAPS = (1, 2, 3)
-TRIAL_DRAWS = 16
-TRIAL_DRAWS_IGNORED = 4
-LEAST_SPLIT_ACCEPTANCE = 0.9  # below it the tails may differ from the Gaussian's, and hold a chain
-MAX_EXCESS_VARIANCE = 3  # past it the guess is too narrow by half, and accepted moves would crawl
-
 
 def run_hmc(
     value_and_gradient: ValueAndGradient,
@@ -100,56 +93,6 @@ def run_hmc(
             visited, _ = run(length, learning=True)
             step.settle()
         return sample()
-
-
-@np.errstate(all="ignore")
-def run_split_hmc(
-    target: ValueAndGradient, guess: Gaussian, draws: int, chains: int, rng: np.random.Generator
-) -> Run:
-    """Split HMC, for a density near the guess. `run_hmc` takes over if the guess proves poor.
-
-    Under a Gaussian a trajectory is a rotation. With a step of sin(angle) between two kicks of
-    tan(angle / 2), the leapfrog follows it exactly, so one leap can give a nearly independent draw.
-
-    After Shahbaba, Lan, Johnson and Neal (2014), "Split Hamiltonian Monte Carlo", Statistics and
-    Computing 24.
-    """
-    position = scatter_chains(values_of(target), [guess], chains, rng)
-    state = HMCState(position, *target(position))
-    factor = guess.factor
-
-    def run(length: int, leaps: int) -> tuple[Array, Array]:
-        nonlocal state
-        visited = np.empty((chains, length, len(factor)))
-        errors = np.empty((length, chains))
-        angle = SPLIT_TURN / leaps
-        size = np.sin(angle)
-        kick = np.tan(angle / 2)
-        with progress("HMC", length) as bar:
-            for i in range(length):
-                state, info = hmc_step(target, state, factor, size, leaps, rng, kick=kick)
-                errors[i] = info.energy_error
-                visited[:, i] = state.position
-                bar.update()
-        return visited, errors
-
-    visited, _ = run(TRIAL_DRAWS_IGNORED + TRIAL_DRAWS, leaps=2)
-    batches = visited[:, TRIAL_DRAWS_IGNORED:].swapaxes(0, 1)
-    gradients = np.vstack([target(batch)[1] for batch in batches])
-    points = np.concatenate(batches)
-    # By Stein's identity, the covariance is I + cov(x, x + gradient): far less noisy than cov(x).
-    x = np.linalg.solve(factor, (points - points.mean(axis=0)).T)
-    excess = x @ (x.T + gradients @ factor) / len(points)
-    factor = factor + factor @ (excess + excess.T) / 4  # a square root takes half the excess
-    too_narrow = excess.max() > MAX_EXCESS_VARIANCE
-    for leaps in SPLIT_LEAPS:
-        if mean_acceptance(run(TRIAL_DRAWS, leaps)[1]) > LEAST_SPLIT_ACCEPTANCE and not too_narrow:
-            visited, errors = run(draws, leaps)
-            diverging = errors.T > DIVERGENT_ENERGY
-            if not diverging.any():
-                return Run(visited, mean_acceptance(errors), diverging, "split HMC")
-            break
-    return run_hmc(target, [guess], draws, chains, rng)
 
 
 def hmc(

@@ -11,6 +11,14 @@ EXTRAS = {
     "bernoulli": {},
 }
 COUNTS = ["poisson", "negative_binomial"]
+OWN = EXTRAS | {
+    "lognormal": {"sigma": 0.8},
+    "gamma": {"shape": 3.0},
+    "hurdle_gamma": {"shape": 3.0, "psi": 4.0},
+    "binomial": {},
+    "ordinal": {"gap[2]": 1.0, "gap[3]": 1.5},
+}
+EVERY_FAMILY = list(OWN)
 
 
 def outcome(family, score, sigma=None, nu=None, dispersion=None):
@@ -30,11 +38,59 @@ def log_likelihood(family, y, score, **extras):
     return distribution.logpdf(y) if "sigma" in extras else distribution.logpmf(y)
 
 
+class Reference:
+    """Any family, with parameters as the sampler holds them. An ordinal has levels 1 to 4.
+
+    Its middle threshold is at 0: the one with nearest half of `y` below it, or else the second.
+    """
+
+    def __init__(self, family, score, p, y=None):
+        self.family, self.score, self.p = family, score, p
+        if family == "ordinal":
+            middle = 1 if y is None else np.abs([np.mean(y <= k) - 0.5 for k in (1, 2, 3)]).argmin()
+            ends = [0, p["gap[2]"], p["gap[2]"] + p["gap[3]"]]
+            self.thresholds = [end - ends[middle] for end in ends]
+        elif family in EXTRAS:
+            extras = {name: p[name] + (name == "nu") for name in EXTRAS[family]}
+            self.scipy = outcome(family, score, **extras)
+        elif family == "binomial":
+            self.scipy = stats.binom(p["trials"], special.expit(score))
+        elif family == "lognormal":
+            self.scipy = stats.lognorm(p["sigma"], scale=np.exp(score))
+        else:
+            self.scipy = stats.gamma(p["shape"], scale=np.exp(score) / p["shape"])
+
+    def sample(self, rng):
+        if self.family == "ordinal":
+            latent = stats.logistic(self.score).rvs(random_state=rng)
+            return 1.0 + sum(latent > threshold for threshold in self.thresholds)
+        y = self.scipy.rvs(random_state=rng).astype(float)
+        if self.family == "hurdle_gamma":
+            y *= rng.random(y.shape) < self.p["psi"] / (1 + self.p["psi"])
+        return y
+
+    def log_likelihood(self, y):
+        if self.family == "ordinal":
+            below = [0, *(stats.logistic.cdf(end, self.score) for end in self.thresholds), 1]
+            return np.log(sum((y == k) * (below[k] - below[k - 1]) for k in range(1, 5)))
+        each = self.scipy.logpdf(y) if hasattr(self.scipy.dist, "pdf") else self.scipy.logpmf(y)
+        if self.family != "hurdle_gamma":
+            return each
+        chance = self.p["psi"] / (1 + self.p["psi"])
+        return np.where(y > 0, np.log(chance) + each, np.log(1 - chance))
+
+
 def prior(name, scale):
     """Of a positive parameter, as docs/regression.md gives it."""
+    if name == "psi":  # the odds of a uniform chance
+        return stats.betaprime(1, 1, scale=scale)
     if name == "nu":
         return stats.lognorm(1, loc=1, scale=scale)
-    return stats.lognorm(2, scale=scale) if name == "dispersion" else stats.expon(scale=scale)
+    return (
+        stats.lognorm(2, scale=scale)
+        if name in ("dispersion", "shape")
+        else stats.expon(scale=scale)
+    )
 
 
 def simulated(family, rows=200, offsets=(0,), seed=0):

@@ -48,7 +48,7 @@ def model():
         ("normal", {"groups": with_row_3("a", None)}, "groups holds NaN or None.*row 3"),
         ("normal", {"groups": groups[1:]}, "groups needs a value for each"),
         ("normal", {"groups": "county"}, r"a label for each row, such as table\['county'\]"),
-        ("gamma", {}, "family must be one of"),
+        ("weibull", {}, "family must be one of"),
         ("normal", {"X": np.zeros((60, 2001))}, "past the limit"),
     ],
 )

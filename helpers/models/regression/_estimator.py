@@ -134,7 +134,8 @@ class Regression(RegressorMixin, BaseEstimator):
         if self.formula is None:
             if y is None:
                 raise ValueError(
-                    "Without a formula, Regression requires y to be passed, but the target y is None."
+                    "Regression requires y to be passed, but the target y is None. To take it "
+                    "from the table, give a formula."
                 )
             self._reader = Arrays(self, family, X, y, groups, exposure)
         else:

@@ -9,9 +9,10 @@ from typing import Any
 
 import numpy as np
 from formulae.environment import Environment
-from formulae.parser import Parser
+from formulae.expr import Grouping
+from formulae.parser import ParseError, Parser
 from formulae.resolver import Resolver
-from formulae.scanner import Scanner
+from formulae.scanner import ScanError, Scanner
 from formulae.terms import Call, Model
 from formulae.terms.call_resolver import LazyCall, LazyVariable
 
@@ -25,16 +26,28 @@ KNOWN_CALLS = {*ONE_FOR_ONE, *CONTRASTS, *TRIALS, "I", "C", "T", "S", "bs", "pol
 EXAMPLE = '"price ~ np.log(carat) + cut + (1 | shop)"'
 
 
+class _Resolver(Resolver):
+    def visitBinaryExpr(self, expr: Any) -> Any:
+        """formulae reads x ** 2 as x crossed with itself, which is x. Few mean that."""
+        if expr.operator.kind == "STAR_STAR" and not isinstance(expr.left, Grouping):
+            raise ValueError("** crosses terms. For a power, write it as in I(x ** 2)")
+        return super().visitBinaryExpr(expr)
+
+
 def parsed(formula: Any) -> Model:
     if not isinstance(formula, str) or "~" not in formula:
         raise ValueError(f"A formula is text with the outcome before a ~, such as {EXAMPLE}.")
+    if formula.count("`") % 2:
+        raise ValueError(f"The formula {formula!r} cannot be read: a backtick has no partner.")
     quoting = "Put a name with spaces or symbols between backticks, as in `living area`."
     try:
         parser = Parser(Scanner(formula).scan())
         expression = parser.parse()
-        model = Resolver(expression).resolve() if parser.at_end() else None
+        model = _Resolver(expression).resolve() if parser.at_end() else None
     except Exception as error:  # formulae raises many kinds, some from deep inside
-        raise ValueError(f"The formula {formula!r} cannot be read: {error}. {quoting}") from None
+        hint = f" {quoting}" if isinstance(error, ScanError | ParseError) else ""
+        why = str(error).rstrip(".")
+        raise ValueError(f"The formula {formula!r} cannot be read: {why}.{hint}") from None
     if not isinstance(model, Model):
         unread = parser.peek().lexeme
         raise ValueError(f"The formula {formula!r} cannot be read from {unread!r} on. {quoting}")

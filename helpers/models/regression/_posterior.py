@@ -24,7 +24,7 @@ def _pooled(chains: Array) -> Array:
 
 
 class Posterior:
-    """`names` are those of `samples`' parameters, of which the first `shared` are no group's own."""
+    """`names` are those of `samples`' parameters. The first `shared` are no one group's own."""
 
     def __init__(
         self, sampler: Sampler, terms: Terms, parts: list[Draws], method: str, seed: int

@@ -27,7 +27,7 @@ class Grouping:
     terms: list[Varying]
 
     def codes(self, labels: Array | None, rows: int) -> Array:
-        """Groups never seen are numbered on from the known ones. Without labels, each row is one."""
+        """Groups never seen are numbered on from the known. With no labels, each row is one."""
         if labels is None:
             return len(self.labels) + np.arange(rows)
         return self.labels.append(pd.Index(labels)).unique().get_indexer(labels)
