@@ -134,6 +134,7 @@ def test_the_factor_is_that_of_the_whole_precision(groupings):
 
 def test_the_short_cut_for_wide_tables_gives_the_same_posterior(monkeypatch):
     _, table = joint_of("poisson", "", rows=200)
+    table["y"] = np.random.default_rng(0).poisson(np.exp((1 + table["a"]) * table["g"] / 3))
     model = Regression("poisson", formula="y ~ a + b + (a | g)")
     exact = model.fit(table).samples_.draws
     monkeypatch.setattr(_approximation, "WIDEST_TO_FACTOR", 0)

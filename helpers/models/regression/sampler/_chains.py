@@ -24,12 +24,13 @@ MOST_LEAPS = 48
 TRIAL_DRAWS = 12
 LEAST_JOINT_ACCEPTANCE = 0.8
 FIRST_WINDOW = 24
-FURTHER_WINDOWS = (60, 120, 30)
+FURTHER_WINDOWS = (30, 60, 90, 20)
 LEAST_EASY_ANGLE = 0.4
 LEAST_EASY_SCALE_ACCEPTANCE = 0.55
 MOST_EASY_SPREAD = 1.5
 EFFECTS_AIM, CAREFUL_EFFECTS_AIM, SCALES_AIM = 0.87, 0.93, 0.35
 MOST_SCALE_MOVES = 3
+WALK = 2.0
 
 
 @dataclass(frozen=True)
@@ -49,6 +50,7 @@ class Chains:
         self.is_scale = np.arange(coordinates.size) < coordinates.scales
         self.effects_angle = StepSize(TURN / 2, EFFECTS_AIM)
         self.scales_angle = StepSize(TURN, SCALES_AIM)
+        self.careful = False
         self.scale_errors: list[Array] = []
         points = rng.standard_normal((count, coordinates.size))
         (peak,), _ = coordinates.value_and_gradient(np.zeros((1, coordinates.size)))
@@ -63,38 +65,38 @@ class Chains:
         self.state = HMCState(points, *self.coordinates.value_and_gradient(points))
         self.parameters = self.coordinates.latest
 
-    def _move(self, which: Array, angle: Array | float, leaps: int) -> Array:
+    def _turn(self, which: Array, angle: Array | float, leaps: int) -> Array:
+        return self._move(which, np.sin(angle), np.tan(angle / 2), leaps)
+
+    def _move(self, which: Array, step: Array | float, kick: Array | float, leaps: int) -> Array:
         """Returns each chain's energy error."""
-        self.state, info = hmc_step(
-            self.coordinates.value_and_gradient,
-            self.state,
-            which,
-            np.sin(angle),
-            leaps,
-            self.rng,
-            kick=np.tan(angle / 2),
-        )
+        target = self.coordinates.value_and_gradient
+        self.state, info = hmc_step(target, self.state, which, step, leaps, self.rng, kick=kick)
         self.parameters = np.where(info.accepted[:, None], self.coordinates.latest, self.parameters)
         return info.energy_error
 
     def together(self) -> Array:
-        return self._move(np.ones(self.coordinates.size), TURN, leaps=1)
+        return self._turn(np.ones(self.coordinates.size), TURN, leaps=1)
 
     def in_turn(self, learning: bool = False) -> Array:
         angle = min(self.effects_angle.value, TURN / 2)
         leaps = min(math.ceil(TURN / angle), MOST_LEAPS)
         angles = min(angle, TURN / leaps) * self.rng.uniform(*JITTER, (len(self.parameters), 1))
-        errors = self._move(~self.is_scale, angles, leaps)
+        errors = self._turn(~self.is_scale, angles, leaps)
         if learning:
             self.effects_angle.learn(mean_acceptance(errors))
             self.effects_angle.value = min(self.effects_angle.value, TURN / 2)
         # A move of the scales costs one leap, so a long trajectory can afford a few.
-        for _ in range(min(leaps // 2, MOST_SCALE_MOVES) if self.coordinates.scales else 0):
-            scale_errors = self._move(self.is_scale, min(self.scales_angle.value, TURN), leaps=1)
+        moves = MOST_SCALE_MOVES if self.careful else min(leaps // 2, MOST_SCALE_MOVES)
+        for _ in range(moves if self.coordinates.scales else 0):
+            scale_errors = self._turn(self.is_scale, min(self.scales_angle.value, TURN), leaps=1)
             if learning:
                 self.scale_errors.append(scale_errors)
                 self.scales_angle.learn(mean_acceptance(scale_errors))
                 self.scales_angle.value = min(self.scales_angle.value, TURN)
+        if self.careful and self.coordinates.scales:
+            # A turn pulls towards the centre, and can strand a chain in a tail. A walk cannot.
+            self._move(self.is_scale, WALK / np.sqrt(self.coordinates.scales), kick=0, leaps=1)
         return errors
 
     def warm_up(self, length: int) -> Array:
@@ -113,6 +115,7 @@ class Chains:
         return bool(
             self.effects_angle.value > LEAST_EASY_ANGLE
             and mean_acceptance(np.array(self.scale_errors)) > LEAST_EASY_SCALE_ACCEPTANCE
+            and np.abs(heads[:, : self.coordinates.scales].mean(axis=0)).max(initial=0) < 1
             and heads.std(axis=0).max(initial=0) < MOST_EASY_SPREAD
         )
 
@@ -144,6 +147,7 @@ def sample(joint: Joint, draws: int, count: int, rng: np.random.Generator) -> Dr
         if not kept.diverging.any():
             return kept
 
+    chains.careful = True
     chains.effects_angle.aim = CAREFUL_EFFECTS_AIM
     *shaping, last = FURTHER_WINDOWS
     for length in shaping:

@@ -61,6 +61,10 @@ class Coordinates:
         """Make the visited `heads` (draw, head) standard. Returns `points` in the new terms."""
         visited = self._centre + heads @ self._root.T
         here = self._centre + points[:, : self.head] @ self._root.T
+        logs = [self._scale_map(each[:, : self.scales])[0] for each in (visited, here)]
+        self._scale_map.centre_on(logs[0])
+        self._last = None
+        visited[:, : self.scales], here[:, : self.scales] = map(self._scale_map.inverse, logs)
         self._root = reshaped(self._root, visited, len(heads) / DRAWS_PER_INDEPENDENT_DRAW)
         self._centre = visited.mean(axis=0)
         self._reshaped = True

@@ -45,6 +45,17 @@ class ScaleMap:
         logs = np.r_[logs[0] - BEYOND * sd, logs, logs[-1] + BEYOND * sd]
         return normal, logs, np.diff(logs) / np.diff(normal)
 
+    def centre_on(self, logs: Array) -> None:
+        """Laplace's approximation puts the sd of small yes-or-no groups too low."""
+        for (normal, table, _), median in zip(self._tables, np.median(logs, axis=0), strict=True):
+            table += median - np.interp(0, normal, table)
+
+    def inverse(self, logs: Array) -> Array:
+        numbers = np.empty_like(logs)
+        for j, (normal, table, _) in enumerate(self._tables):
+            numbers[:, j] = np.interp(logs[:, j], table, normal)
+        return numbers
+
     def __call__(self, numbers: Array) -> tuple[Array, Array]:
         """The logs (chain, scale), and the log of the map's Jacobian."""
         result = np.empty_like(numbers)
