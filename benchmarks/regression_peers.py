@@ -21,7 +21,7 @@ from helpers.models.regression._scale_priors import LogNormalPrior, ScalePrior
 from helpers.models.regression.families import FAMILIES
 
 MOST_POOLED_TO_CENTRE = 0.1  # the share of an offset's prior variance that its data leave
-IN_BAMBI = {"negative_binomial": "negativebinomial", "ordinal": "cumulative"}
+IN_BAMBI = {"normal": "gaussian", "negative_binomial": "negativebinomial", "ordinal": "cumulative"}
 OWN_IN_BAMBI = {"sigma": "sigma", "dispersion": "alpha", "shape": "alpha"}
 
 
