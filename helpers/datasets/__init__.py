@@ -3,12 +3,15 @@
 from helpers.datasets._bundled import (
     batters,
     bikes,
+    diamonds,
     digits,
+    grunfeld,
     loans,
     orings,
     penguin_bills,
     penguins,
     radon,
+    voters,
 )
 from helpers.datasets._reader._read import TableWarning, read_table
 
@@ -16,11 +19,14 @@ __all__ = [
     "TableWarning",
     "batters",
     "bikes",
+    "diamonds",
     "digits",
+    "grunfeld",
     "loans",
     "orings",
     "penguin_bills",
     "penguins",
     "radon",
     "read_table",
+    "voters",
 ]

@@ -50,6 +50,24 @@ def radon() -> pd.DataFrame:
     return pd.read_csv(FOLDER / "radon.csv")
 
 
+def diamonds() -> pd.DataFrame:
+    """2,000 diamonds: `price` in US dollars, weight in `carat`, and three grades of quality."""
+    return pd.read_csv(FOLDER / "diamonds.csv")
+
+
+def grunfeld() -> pd.DataFrame:
+    """What 11 large US firms invested in each year from 1935 to 1954, at the prices of 1947."""
+    return pd.read_csv(FOLDER / "grunfeld.csv")
+
+
+def voters() -> pd.DataFrame:
+    """944 Americans in 1996. `party` runs from 0 (strong Democrat) to 6 (strong Republican).
+
+    `clinton` is where each placed Bill Clinton: 1 is extremely liberal, 7 extremely conservative.
+    """
+    return pd.read_csv(FOLDER / "voters.csv")
+
+
 def digits() -> tuple[Array, Array]:
     """1,797 handwritten 8x8 digits as 64 pixels, 1 for ink (above 7 of 16), and their labels."""
     from sklearn.datasets import load_digits  # a second to import; most lessons never need it
