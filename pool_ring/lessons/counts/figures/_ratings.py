@@ -6,7 +6,7 @@ import numpy as np
 import pandas as pd
 from scipy import stats
 
-from helpers.figures import Area, LiveFigure, legend_above, next_limit, panels, slider, style
+from helpers.figures import Area, LiveFigure, legend_above, panels, slider, style
 from pool_ring.lessons.common import Array
 from pool_ring.lessons.common.bars import staircase
 
@@ -49,7 +49,7 @@ def sliding_opinion(
     (dots,) = given.plot([], [], "o", color=style.POSTERIOR["color"], label="model")
     tallest = max(observed.to_numpy().max(), np.max(list(chances.values())))
     given.set(xticks=answers, xlim=(answers[0] - 0.5, answers[-1] + 0.5), xlabel="answer")
-    given.set(ylim=(0, next_limit(tallest)), ylabel="share", title="What do people say?")
+    given.set(ylim=(0, 1.1 * tallest), ylabel="share", title="What do people say?")
     legend_above(figure, [bars, dots])
 
     def update(party: int) -> str:
