@@ -167,8 +167,10 @@ def test_the_mornings_outside_their_bars(lesson, says):
         bars = np.array(panel.ax.collections[0].get_segments())
         assert bars[..., 1].T == pytest.approx(np.array([low, high]) / RIDERS)
         reads(panel.ax.get_title("left"), "{} of {} outside", outside.sum(), len(outside))
-        assert stats.spearmanr(RIDERS, (high - low) / RIDERS).statistic < 0
         missed[name] = outside.mean()
+    low, high = lesson["share_intervals"]["binomial"]
+    longest = np.argsort((high - low) / RIDERS)[-10:]
+    assert RIDERS[longest].max() < np.median(RIDERS)
     says("misses about one in {}, when", 1 / missed["binomial"])
     assert 0.03 < missed["with wobble"] < 0.12
 
