@@ -66,6 +66,8 @@ class Formula:
         if reused := set(self._outcome.measured) & set(self._features):
             raise ValueError(f"{reused.pop()!r} is the outcome, so it cannot explain itself too.")
         self._may_be_blank = _plain_columns(shared, slopes)
+        named_levels = (part for part in (*parts, *slopes) if callee(part) in ("C", "T", "S"))
+        self._are_levels = columns_in(*named_levels)
         self._is_text = {name: _is_text(name, self._table[name]) for name in self._features}
 
         values = self._checked(self._table)
@@ -129,6 +131,8 @@ class Formula:
                 )
                 refuse_any(blank, f"Column {name!r} is blank", cure)
             columns[name] = self._text(name, column) if self._is_text[name] else _numbers(column)
+            if name in self._are_levels and not self._is_text[name] and not (column % 1).any():
+                columns[name] = columns[name].astype(int)  # so that a level is called 3, not 3.0
         return pd.DataFrame(columns, index=range(len(table)))
 
     def _text(self, name: str, column: pd.Series) -> pd.Categorical:
