@@ -42,7 +42,7 @@ def data_for(kind, rows=300):
         ([0.5, 3, 1], "number", None),
         ([-1, 3, 1], "number", None),
         ([3750, 3800, 5000], "number", None),
-        ([1, 2, 3, 4, 5], "number", None),
+        ([1, 2, 3, 4, 5], "rating", None),
         ([0, 1, 1, None], "yes/no", "1"),
         ([True, True, False], "yes/no", "True"),
         (["good", "good", "bad"], "yes/no", "bad"),

@@ -5,6 +5,8 @@ from helpers.workflow._columns import review_columns
 from helpers.workflow._contest import Contest
 from helpers.workflow._dataset import Dataset
 from helpers.workflow._fit import Fit, mcmc_seconds
+from helpers.workflow._outcome import outcome_copies
+from helpers.workflow._regression_contest import RegressionContest
 from helpers.workflow._regression_data import RegressionData
 from helpers.workflow._regression_fit import RegressionFit
 from helpers.workflow._save import save_csv
@@ -14,9 +16,11 @@ __all__ = [
     "Contest",
     "Dataset",
     "Fit",
+    "RegressionContest",
     "RegressionData",
     "RegressionFit",
     "mcmc_seconds",
+    "outcome_copies",
     "review_columns",
     "save_csv",
 ]

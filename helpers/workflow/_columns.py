@@ -5,7 +5,6 @@ import re
 import numpy as np
 import pandas as pd
 
-from helpers._checks import MAX_MAGNITUDE
 from helpers._wording import counted
 from helpers.workflow._dates import could_be_dates
 from helpers.workflow._typed import cells_of
@@ -37,13 +36,6 @@ def plainly_indexed(table: pd.DataFrame) -> pd.DataFrame:
 
 def is_numeric(column: pd.Series) -> bool:
     return pd.api.types.is_numeric_dtype(column) and not pd.api.types.is_bool_dtype(column)
-
-
-def check_magnitudes(table: pd.DataFrame) -> None:
-    for name, column in table.items():
-        if is_numeric(column) and (huge := column.astype(float).abs() >= MAX_MAGNITUDE).any():
-            row = huge.argmax() + 1
-            raise ValueError(f"{name!r} is infinite or too large in row {row}. Blank that cell.")
 
 
 def _is_time(column: pd.Series) -> bool:

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 from numpy.typing import ArrayLike
 
-from helpers._checks import MAX_MAGNITUDE, Array, Seed, whole_number
+from helpers._checks import Array, Seed, whole_number
 from helpers._wording import counted, some, spelled
 from helpers.workflow._cases import case_among_features, case_among_unused
 from helpers.workflow._columns import (
@@ -15,28 +15,26 @@ from helpers.workflow._columns import (
     is_numeric,
     label_problem,
     order_concern,
-    plainly_indexed,
 )
+from helpers.workflow._core import LearningTable
 from helpers.workflow._dates import time_ranks
 from helpers.workflow._folds import Folds, split
 from helpers.workflow._repeats import group_numbers
-from helpers.workflow._typed import READ_ALIKE
 
 MAX_ROWS = 50_000
 MAX_ENCODED_COLUMNS = 600
 MAX_WEIGHTS = 2000
 MAX_ROWS_TIMES_WEIGHTS = 10_000_000
-GAP = "(missing)"
 ASK = "(ask)"
 
 
-class Dataset:
+class Dataset(LearningTable):
     """The rows of `table` that can teach a classifier. Raises ValueError if there are none.
 
     Without `features`, all columns are used but the label and those like identifiers or constants.
-    `X` holds floats (NaN for a gap) and text; `y` holds positions in `classes`; `used` marks their
-    rows in `table`. Printing it tells what was left out, and why. `groups` and `time` name columns
-    that decide the `folds`; `day_first` says whether 03/04/2024 is in April.
+    `X` holds floats (NaN for a blank) and text; `y` holds positions in `classes`; `used` marks
+    their rows in `table`. Printing it tells what was left out, and why. `groups` and `time` name
+    columns that decide the `folds`; `day_first` says whether 03/04/2024 is in April.
 
     With neither, a column that is no feature and behaves like the name of a case becomes `groups`.
     If a feature behaves so, `folds` refuses to guess. `groups=False` says that rows are separate.
@@ -53,26 +51,17 @@ class Dataset:
         time: str | None = None,
         day_first: bool | None = None,
     ) -> None:
-        table = plainly_indexed(table)
         label = str(label)
         features = [features] if isinstance(features, str) else features
         asked = None if features is None else [str(column) for column in features]
         self.groups = None if groups is None or groups is False else str(groups)
         self.time = None if time is None else str(time)
         roles = {self.groups: "the groups", self.time: "the time"}
-        for column in [label, *(asked or []), *filter(None, roles)]:
-            if column not in table:
-                raise ValueError(f"There is no column {column!r}. There are {some(list(table))}.")
-        if len(table) > MAX_ROWS:
-            raise ValueError(
-                f"The table has {len(table):,} rows, and the limit is {MAX_ROWS:,}. Use a random "
-                "sample of them, such as read_table(path).sample(5000, random_state=0)."
-            )
+        super().__init__(table, name, [label, *(asked or []), *filter(None, roles)], MAX_ROWS)
+        table = self.table
         if problem := label_problem(table[label]):
             raise ValueError(problem)
-        self.table = table
         self.label = label
-        self.name = name
 
         counts = table[label].value_counts()
         kept = sorted(counts.index[counts > 1], key=None if is_numeric(table[label]) else str)
@@ -101,12 +90,11 @@ class Dataset:
             if why:
                 message += f" Left out unless chosen: {why}."
             raise ValueError(message)
-        self.numeric = [column for column in self.features if is_numeric(table[column])]
-        self._X = self._features_of(table)[self.used].reset_index(drop=True)
+        self._X = self.features_of(table)[self.used].reset_index(drop=True)
         if (self._X.nunique(dropna=False) < 2).all():
             raise ValueError("No chosen feature varies among the labelled rows. Choose another.")
         self._widths = {
-            column: 1 + int(values.isna().any()) if column in self.numeric else values.nunique()
+            column: 1 + int(values.isna().any()) if is_numeric(values) else values.nunique()
             for column, values in self._X.items()
         }
         self.weight_count = len(self.classes) * (1 + sum(self._widths.values()))
@@ -138,30 +126,6 @@ class Dataset:
     @property
     def y(self) -> Array:
         return self._y
-
-    def _features_of(self, table: pd.DataFrame) -> pd.DataFrame:
-        """The features of any plainly indexed table with these columns, in the form of `X`."""
-        if absent := [column for column in self.features if column not in table]:
-            raise ValueError(f"The table lacks the features {some(absent)}. Add those columns.")
-        columns = {}
-        for name in self.features:
-            values = table[name]
-            if values.notna().any() and is_numeric(values) != (name in self.numeric):
-                then, now = ("text", "numbers") if is_numeric(values) else ("numbers", "text")
-                raise ValueError(
-                    f"{name!r} held {then} when the model learnt, but has {now} here. {READ_ALIKE}"
-                )
-            if name not in self.numeric:
-                texts = [GAP if pd.isna(value) else spelled(value) for value in values]
-                columns[name] = pd.Series(texts, dtype=object)
-                continue
-            columns[name] = pd.Series(values.to_numpy(float, na_value=np.nan))
-            if (huge := columns[name].abs() > MAX_MAGNITUDE).any():
-                raise ValueError(
-                    f"{name!r} is infinite or beyond {MAX_MAGNITUDE:g} in row {huge.argmax() + 1} "
-                    "of the table. Blank that cell, or leave the column out."
-                )
-        return pd.DataFrame(columns)
 
     def folds(self, count: int = 5, seed: Seed = 0) -> Folds:
         """Row positions (train, test), shuffled, with each class spread evenly among the folds.
@@ -258,17 +222,14 @@ class Dataset:
 
     def _account_of_rows(self) -> list[str]:
         sizes = [f"{c} ({n:,})" for c, n in zip(self.classes, np.bincount(self._y), strict=True)]
+        lone = (
+            f"whose class has no other row ({some(self._lone)}). One row cannot both teach and test"
+        )
+        set_aside = {"with no label": self.table[self.label].isna().sum(), lone: len(self._lone)}
         lines = [
             f"Label: {self.label}, from {self.name}. Classes: {', '.join(sizes)}.",
-            f"Learning from {len(self._y):,} of {counted(len(self.table), 'row')}.",
+            *self._account_of_use(set_aside, {}),
         ]
-        if blank := int(self.table[self.label].isna().sum()):
-            lines.append(f"Set aside, but still predicted: {counted(blank, 'row')} with no label.")
-        if self._lone:
-            lines.append(
-                f"Set aside, but still predicted: {counted(len(self._lone), 'row')} whose class "
-                f"has no other row ({some(self._lone)}). One row cannot both teach and test."
-            )
         for column, rule, if_blank in [
             (self.groups, "Folds keep together the rows of each", "each a group of its own"),
             (self.time, "Folds learn from earlier rows and test later ones, by", "in no fold"),
@@ -285,10 +246,11 @@ class Dataset:
         return lines
 
     def _account_of_columns(self) -> list[str]:
+        numeric = self.numeric
         groups = {
-            "Numbers": self.numeric,
-            "Text": [f"{c} ({n} values)" for c, n in self._widths.items() if c not in self.numeric],
-            "Gaps, in rows that are kept": [
+            "Numbers": numeric,
+            "Text": [f"{c} ({n} values)" for c, n in self._widths.items() if c not in numeric],
+            "Blanks, in rows that are kept": [
                 f"{c} ({n:,})" for c, n in self.table[self.features].isna().sum().items() if n
             ],
             "Columns left out": [

@@ -24,10 +24,11 @@ from helpers.workflow._calibration import bins_of
 from helpers.workflow._classifier import changed_prior, parts, preparation
 from helpers.workflow._columns import plainly_indexed
 from helpers.workflow._contest import BASELINE, class_shares
+from helpers.workflow._core import unfamiliar
 from helpers.workflow._dataset import ASK, Dataset
 from helpers.workflow._folds import Folds, standard_error
 from helpers.workflow._inner_folds import fitted_copy
-from helpers.workflow._typed import beside, check_gaps_alike
+from helpers.workflow._typed import beside
 
 SECONDS_PER_ROW_AND_WEIGHT = 1.1e-4  # just above the slowest in docs/performance.md
 ROWS_TIMES_CLASSES_FOR_ALL_DRAWS = 20_000
@@ -231,8 +232,7 @@ class Fit:
             raise ValueError("An expected cost needs a table of costs. Pass losses= as well.")
         classes = self.data.classes
         if table is not None:
-            table = plainly_indexed(table)
-            check_gaps_alike(self.data.table, table, self.data.features)
+            table = self.data.new_rows(table)
         p, low, high = self._own if table is None else self._probabilities(table)
         rows = np.arange(len(p))
         best = p.argmax(axis=1)
@@ -273,9 +273,7 @@ class Fit:
         return self._probabilities(self.data.table)
 
     def _probabilities(self, table: pd.DataFrame) -> tuple[Array, Array, Array]:
-        if not len(table):
-            raise ValueError("The table has no rows to predict.")
-        features = self.data._features_of(table)
+        features = self.data.features_of(table)
         p = self._in_class_order(self.pipeline, features)
         if not _has_posterior(self.pipeline):
             return p, np.full_like(p, np.nan), np.full_like(p, np.nan)
@@ -294,24 +292,16 @@ class Fit:
 
     def _guessed(self, X: pd.DataFrame) -> Array:
         """Rows with a blank number or a new text. The posterior holds no doubt about those."""
-        guessed = np.array(X[self.data.numeric].isna().any(axis=1))
-        for name, seen in self.data.X.drop(columns=self.data.numeric).items():
-            guessed |= ~X[name].isin(seen.unique()).to_numpy()
-        return guessed
+        numeric = self.data.numeric
+        new_text = unfamiliar(X, self.data.X.drop(columns=numeric))
+        return (X[numeric].isna().any(axis=1) | new_text.any(axis=1)).to_numpy()
 
     def _notes(self, table: pd.DataFrame | None) -> list[str]:
         """Whether a row was learnt from, and what in it the model has never met."""
         data = self.data
         whole = data.table if table is None else table
-        X = data._features_of(whole)
-        strange = pd.DataFrame(
-            {
-                name: (X[name] < seen.min()) | (X[name] > seen.max())
-                if name in data.numeric
-                else ~X[name].isin(seen.unique())
-                for name, seen in data.X.items()
-            }
-        ).to_numpy()
+        X = data.features_of(whole)
+        strange = unfamiliar(X, data.X).to_numpy()
         gaps = whole[data.features].isna().sum(axis=1)
         used = data.used if table is None else np.zeros(len(X), bool)
         names = np.array(data.features)

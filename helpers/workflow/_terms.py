@@ -5,14 +5,12 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from helpers._labels import BLANK, as_labels
+from helpers._labels import BLANK
 from helpers.workflow._columns import is_numeric
+from helpers.workflow._core import as_text
 
+FILLED_IN = "filled in"
 FEWEST_NUMBERS = 5  # in a column with blanks: fewer cannot show what the blanks might hold
-
-
-def as_text(column: pd.Series) -> pd.Series:
-    return pd.Series(as_labels(column), column.index, object, column.name)
 
 
 class Term(NamedTuple):
@@ -62,3 +60,21 @@ def encoded(table: pd.DataFrame, terms: list[Term], unknown: list[str]) -> pd.Da
             is_unknown = (text == BLANK) & (term.feature in unknown)
             columns[term.name] = (text == term.value).astype(float).mask(is_unknown)
     return pd.DataFrame(columns, index=table.index, dtype=float)
+
+
+def categories(values: pd.DataFrame, trained: pd.DataFrame, terms: list[Term]) -> pd.DataFrame:
+    """For a formula: each text is a category whose first level the others are compared with.
+
+    A text that `trained` lacks becomes NaN.
+    """
+    frame = values.copy()
+    for name in dict.fromkeys(term.feature for term in terms if term.value is not None):
+        others = [term.value for term in terms if term.feature == name]
+        if is_numeric(trained[name]):  # all that it tells is whether it is blank
+            texts = pd.Series(np.where(values[name].isna(), BLANK, FILLED_IN))
+            levels = [FILLED_IN, BLANK]
+        else:
+            texts = values[name]
+            levels = [*(set(trained[name]) - set(others)), *others]
+        frame[name] = pd.Categorical(texts.where(texts.isin(levels)), levels, ordered=True)
+    return frame

@@ -70,17 +70,6 @@ def file_conventions(
     return own_separator, decimal or own_mark or "."
 
 
-def check_read_alike(old: pd.DataFrame, new: pd.DataFrame, names: Sequence[str]) -> None:
-    """Refuse new rows in which a column, or a cell such as -999, has changed its meaning."""
-    for name in names:
-        was, is_now = ("numbers" if t[name].dtype.kind in "iuf" else "text" for t in (old, new))
-        if was != is_now and new[name].notna().any():
-            raise ValueError(
-                f"{name!r} held {was} when the model learnt, but has {is_now} here. {READ_ALIKE}"
-            )
-    check_gaps_alike(old, new, names)
-
-
 def check_gaps_alike(old: pd.DataFrame, new: pd.DataFrame, names: Sequence[str]) -> None:
     then, now = old.attrs.get("cells"), new.attrs.get("cells")
     for name in names:

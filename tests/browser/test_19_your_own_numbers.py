@@ -23,7 +23,7 @@ def server():
             for old, new in {
                 "save_as = None": "save_as = f'{data.outcome}.csv'",
                 "save_effects_as = None": "save_effects_as = f'{data.outcome} effects.csv'",
-                "KFold(5,": "KFold(2,",
+                "folds(5)": "folds(2)",
             }.items():
                 cell.source = cell.source.replace(old, new)
         nbformat.write(notebook, path)

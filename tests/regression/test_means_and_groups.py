@@ -26,7 +26,7 @@ def skewed_tables():
 @pytest.mark.parametrize("name", ["costs", "zeros"])
 def test_students_t_is_no_mean_for_a_skewed_outcome(name):
     data = RegressionData(skewed_tables()[name], "y")
-    assert data.families == ("normal",)
+    assert "student" not in data.families
     expected = RegressionFit(data, Regression()).predict()["expected"]
     assert expected.mean() == pytest.approx(data.y.mean(), rel=0.01)
     with pytest.raises(ValueError, match="skewed"):

@@ -28,11 +28,14 @@ def test_what_the_priors_expect(lesson, says):
 
 
 def test_the_contest(lesson):
-    scores = lesson["scores"].sort_values("gap")
-    order = ["negative_binomial", "negative_binomial, no groups", "baseline", "poisson"]
-    assert list(scores.index) == order
-    assert list(scores["verdict"]) == ["best", "behind", "behind", "behind"]
-    gaps = lesson["losses"]["baseline"] - lesson["losses"]["negative_binomial"]
+    contest = lesson["contest"]
+    scores = contest.scores
+    chosen = "negative_binomial, shared slopes"
+    assert list(scores.index[2:]) == ["negative_binomial, no groups", "baseline", "poisson"]
+    assert list(scores["verdict"][2:]) == ["behind"] * 3
+    assert list(scores["verdict"][[chosen, "negative_binomial"]]) == ["chosen", "too close to call"]
+    assert lesson["fit"].model.formula.endswith("temperature_c + (1 | month)")
+    gaps = contest.losses["baseline"] - contest.losses[chosen]
     error = gaps.std(ddof=1) / np.sqrt(len(gaps))
     assert scores.loc["baseline", "standard error"] == pytest.approx(error)
 

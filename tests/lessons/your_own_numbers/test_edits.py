@@ -7,7 +7,7 @@ from tests.support.seeing import Seen
 
 
 def test_another_width_and_a_prior_that_expects_ten_times_more(edited):
-    edits = ["width = 0.01", {"return prior.simulate": "return 10 * prior.simulate"}]
+    edits = ["width = 0.01", {"return prior.fit": "return 10 * prior.fit"}]
     lesson = edited(edits, "prior_check")
     live = lesson.figure("prior_check")
     x, heights = (each[:80:2] for each in Seen(live)[0].area("prior"))

@@ -1,5 +1,7 @@
 """The form proposes a kind, lets the reader overrule it, and accounts for every row."""
 
+import json
+
 import numpy as np
 import pandas as pd
 import pytest
@@ -29,12 +31,13 @@ def test_every_row_and_column_is_accounted_for():
     account = repr(NumbersForm()(shops(), exposure="hours", groups="shop").confirm())
     assert account.splitlines()[1:] == [
         "Learning from 21 of 24 rows.",
-        "Blanks, drawn from the rest of the row: size (1).",
         "Set aside, but still predicted: 1 row with no outcome.",
         "Set aside: 2 rows with no exposure above 0.",
+        "Blanks, drawn from the rest of the row: size (1).",
         "Exposure: hours.",
         "Groups: shop (3).",
         "Numbers: size.",
+        "Formula to start from: count ~ size + offset(np.log(hours)) + (1 | shop)",
     ]
 
 
@@ -65,6 +68,35 @@ def test_a_choice_that_cannot_be_used_is_explained(choice, message):
     assert message in form._account.value
     with pytest.raises(ValueError, match="needs your attention"):
         form.confirm()
+
+
+def test_a_log_of_the_outcome_is_ticked_only_on_purpose(tmp_path):
+    rng = np.random.default_rng(0)
+    price = rng.lognormal(5, 1, 30).round(2)
+    table = pd.DataFrame({"age": rng.normal(size=30), "price": price, "ln": np.log(price).round(3)})
+    form = NumbersForm(Memory(tmp_path))()
+    upload(form, table.to_csv(index=False).encode())
+    assert (form.confirm().outcome, form.confirm().features) == ("ln", ["age"])
+    form._picker.label.value = "age"
+    assert form.confirm().features == ["price", "ln"]
+    form._picker.label.value = "price"
+    assert form.confirm().features == ["age"] and "ln (the outcome's log)" in repr(form.confirm())
+    form._picker.tick(None)
+    assert form._picker.boxes["ln"].value is False
+    form._picker.boxes["ln"].value = True
+    assert NumbersForm(Memory(tmp_path))().confirm().features == ["age", "ln"]
+
+
+def test_choices_that_were_saved_with_fewer_menus_load(tmp_path):
+    shops().to_csv(tmp_path / "upload", index=False)
+    menus = {"kind": "count", "exposure": "hours", "groups": "shop"}
+    columns = ["count", {"shop": True, "hours": True, "size": False, "count": True}, menus]
+    typed = {"source": "", "options": "{}", "features": None, **dict.fromkeys(["label", *menus])}
+    choices = {"typed": typed, "options": None, "columns": columns, "out of date": False}
+    saved = {"source": ["upload", "shops.csv"], "choices": choices}
+    (tmp_path / "choices.json").write_text(json.dumps(saved))
+    data = NumbersForm(Memory(tmp_path))().confirm()
+    assert data.formula() == "count ~ offset(np.log(hours)) + (1 | shop)"
 
 
 def test_cautions():

@@ -10,7 +10,7 @@ from helpers.workflow import save_csv
 from pool_ring.lessons.your_own_numbers.figures._form import NumbersForm
 from tests.lessons.your_own_numbers.walking import walk
 
-TWO_FOLDS = {"KFold(5,": "KFold(2,"}
+TWO_FOLDS = {"folds(5)": "folds(2)"}
 
 
 @pytest.fixture(autouse=True)
@@ -93,4 +93,43 @@ def test_odd_names_and_pandas_types(kind):
             live.set(column=column).image()
         assert "&lt;b&gt;" in live.caption
     assert run["fit"].effects()["low"][0] > (kind == "yes/no")
+    check_script(run, table=table)
+
+
+@pytest.mark.slow
+def test_trials_two_groupings_and_a_date():
+    rng = np.random.default_rng(0)
+    views = rng.integers(20, 60, 120)
+    table = pd.DataFrame(
+        {
+            "day": pd.date_range("2022-01-01", periods=120, freq="7D").strftime("%d/%m/%Y"),
+            "site": [*"abc"] * 40,
+            "advert": [*"wxyz"] * 30,
+            "views": views,
+            "clicks": rng.binomial(views, np.linspace(0.2, 0.9, 120)),
+        }
+    )
+    choices = {"trials": "views", "groups": ["site", "advert"], "date": "day"}
+    run = walk(NumbersForm()(table, "clicks", **choices), TWO_FOLDS)
+    formula = run["fit"].model.formula
+    assert formula.startswith("p(clicks, views) ~ day_trend + day_sin1")
+    assert "(1 | site) + (1 | advert)" in formula and formula in run["figures"].script(run["fit"])
+    assert (run["predictions"]["high"] <= views).all()
+    run.live[0].set(column=2).image()
+    check_script(run, table=table)
+
+
+@pytest.mark.parametrize("outcome", ["stars", "spent", "price"])
+@pytest.mark.slow
+def test_ratings_spending_and_prices(outcome):
+    rng = np.random.default_rng(0)
+    size = rng.lognormal(0, 0.7, 80)
+    price = 100 * size * rng.lognormal(0, 0.3, 80)
+    stars = np.digitize(price, [50, 100, 200]) + 1
+    columns = {"stars": stars, "spent": price * (rng.random(80) > 0.2), "price": price}
+    table = pd.DataFrame({"size": size, outcome: columns[outcome]})
+    run = walk(NumbersForm()(table, outcome), TWO_FOLDS)
+    assert run["predictions"]["low"].min() >= min(1, table[outcome].min())
+    for live in run.live:
+        live.image()
     check_script(run, table=table)

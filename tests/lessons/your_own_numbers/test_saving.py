@@ -4,7 +4,7 @@ import pandas as pd
 import pytest
 
 from helpers.models import Regression
-from helpers.workflow import RegressionFit
+from helpers.workflow import RegressionContest, RegressionFit
 from pool_ring.lessons.your_own_numbers import figures
 from pool_ring.lessons.your_own_numbers.figures._form import NumbersForm
 from tests.lessons.your_own_data.test_other_tables import run_cell
@@ -16,6 +16,11 @@ SALES = "phone,size,sold\n" + "".join(
 )
 
 
+def compare_and_fit(run):
+    run.run("contest = RegressionContest(data, data.folds(2)[:1], width)")
+    run_cell(run, "model = contest.best", "model = contest.best")
+
+
 @pytest.fixture
 def run(tmp_path, monkeypatch):
     """A reader who has fitted a model to mine.csv, and predicted the rows of next.csv."""
@@ -23,10 +28,10 @@ def run(tmp_path, monkeypatch):
     (tmp_path / "mine.csv").write_text(SALES)
     (tmp_path / "next.csv").write_text("size\n1.5\n")
     form = NumbersForm()("mine.csv", "sold", ["size"])
-    names = {"form": form, "data": form.confirm(), "best_family": "poisson", "width": 1}
+    names = {"form": form, "data": form.confirm(), "width": 1}
     tools = {"Regression": Regression, "RegressionFit": RegressionFit, "figures": figures, "pd": pd}
-    run = Lesson(NAME, names | tools)
-    run_cell(run, "family = best_family", "family = best_family")
+    run = Lesson(NAME, names | tools | {"RegressionContest": RegressionContest})
+    compare_and_fit(run)
     run_cell(run, "new_file = None", "new_file = 'next.csv'")
     return run
 
@@ -59,7 +64,7 @@ def test_an_edited_file_is_saved_only_after_a_new_fit(run, tmp_path):
     with pytest.raises(RuntimeError, match="out of date"):
         save(run, "save_as")
     assert not (tmp_path / "out.csv").exists()
-    run_cell(run, "family = best_family", "family = best_family")
+    compare_and_fit(run)
     saved = save(run, "save_as")
     assert len(saved) == 31 and saved["phone"][0] == "'+44 20 7946 0000"
 
@@ -70,11 +75,7 @@ def test_a_fit_for_other_settings_is_not_saved(run, tmp_path):
         save(run, "save_as")
     run.run("width = 1")
     with pytest.raises(ValueError, match="family"):
-        run_cell(
-            run,
-            "fit = RegressionFit(data, Regression(family",
-            "fit = RegressionFit(data, Regression('normal'",
-        )
+        run_cell(run, "model = contest.best", "model = Regression('normal')")
     with pytest.raises(RuntimeError, match="out of date"):
         save(run, "save_as")
     assert not (tmp_path / "out.csv").exists()

@@ -100,8 +100,13 @@ class ColumnPicker:
 
     def tick(self, names: Sequence[str] | None) -> None:
         """Tick just these features, or with None the suggested ones."""
+        wanted = self.suggested if names is None else names
         for name, box in self.boxes.items():
-            box.value = not self._concerns[name] if names is None else name in names
+            box.value = name in wanted
+
+    @property
+    def suggested(self) -> list[str]:
+        return [name for name, why_not in self._concerns.items() if not why_not]
 
     def _box(self, name: str, why_not: str, ticked: bool) -> widgets.Checkbox:
         # A description is searched for dollar signs before its markup is read.

@@ -41,11 +41,15 @@ class Bands:
 
 
 def bands_of(data: RegressionData) -> list[Bands]:
-    """For each feature, and then for the groups."""
+    """For each feature, and then for the groups and the date."""
     known = data.table[data.used].reset_index(drop=True)
-    columns = [known[name] for name in [*data.features, data.group_column] if name]
+    columns = [known[name] for name in [*data.features, *data.group_columns]]
+    if data.calendar:
+        columns.append(data.values[data.calendar.trend].rename(f"years into {data.date_column}"))
     everything = pd.Series("all", known.index, name="rows")
-    return [_cut(column, column.name in data.features) for column in columns or [everything]]
+    return [
+        _cut(column, column.name not in data.group_columns) for column in columns or [everything]
+    ]
 
 
 def _cut(column: pd.Series, is_feature: bool) -> Bands:

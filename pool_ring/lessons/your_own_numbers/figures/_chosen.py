@@ -1,12 +1,13 @@
 """The outcome and features that the form hands over, with an account of every row and column."""
 
 from collections.abc import Iterator
+from typing import Any
 
 import numpy as np
 import pandas as pd
 
 from helpers.figures import counted
-from helpers.workflow import RegressionData, review_columns
+from helpers.workflow import RegressionData, outcome_copies, review_columns
 from pool_ring.lessons.common.form.chosen import Chosen
 
 MOST_LISTED = 20
@@ -18,39 +19,46 @@ class ChosenNumbers(RegressionData, Chosen):
 
     @property
     def choice(self) -> tuple[object, ...]:
-        special = self.outcome, self.exposure_column, self.group_column
-        return self.name, self.loading, self.kind, special, self.features
+        special = self.outcome, self.exposure_column, self.group_columns, self.date_column
+        return self.name, self.loading, self.kind, special, self.day_first, self.features
 
     @property
     def X(self) -> pd.DataFrame:
         self.check_current()
         return super().X
 
+    @property
+    def frame(self) -> pd.DataFrame:
+        self.check_current()
+        return super().frame
+
+    def recipe(self, family: str | None = None) -> Any:
+        self.check_current()
+        return super().recipe(family)
+
+    def values_of(self, table: pd.DataFrame) -> pd.DataFrame:
+        self.check_current()
+        return super().values_of(table)
+
     def __repr__(self) -> str:
         lists = (f"{title}: {_listed(items)}." for title, items in self._parts().items() if items)
-        return "\n".join([super().__repr__(), *lists, *self._cautions()])
+        *account, formula = super().__repr__().split("\n")
+        return "\n".join([*account, *lists, formula, *self._cautions()])
 
     def _parts(self) -> dict[str, list[str]]:
         table = self.table
-        groups = [*filter(None, [self.group_column])]
         known = table[self.used]
         numbers = set(table.select_dtypes("number", "timedelta"))
-        unanswered = table[self.outcome].isna()
-        exposed = table[self.exposure_column].astype(float) > 0 if self.exposure_column else True
-        waiting = int((unanswered & exposed).sum())
-        lost = len(table) - len(known) - waiting
-        rest = table.drop(columns=[self.outcome, *groups, *filter(None, [self.exposure_column])])
+        rest = table.drop(columns=[self.outcome, *self.other_columns])
         concerns = review_columns(rest)["as a feature"]
+        concerns.update(pd.Series(outcome_copies(table, self.outcome)))
         parts: dict[str, list[str]] = {}
         if self.yes:
             parts["Yes means"] = [f"{self.yes} ({counted(int(self.y.sum()), 'row')})"]
-        if waiting > 0:
-            parts["Set aside, but still predicted"] = [f"{counted(waiting, 'row')} with no outcome"]
-        if lost > 0:
-            parts["Set aside"] = [f"{counted(lost, 'row')} with no exposure above 0"]
+        amount = "Trials" if self.kind == "successes" else "Exposure"
         return parts | {
-            "Exposure": [*filter(None, [self.exposure_column])],
-            "Groups": [f"{c} ({known[c].nunique(dropna=False):,})" for c in groups],
+            amount: [*filter(None, [self.exposure_column])],
+            "Groups": [f"{c} ({known[c].nunique(dropna=False):,})" for c in self.group_columns],
             "Numbers": [c for c in self.features if c in numbers],
             "Text": [
                 f"{c} ({known[c].nunique(dropna=False)} values)"
@@ -80,16 +88,8 @@ class ChosenNumbers(RegressionData, Chosen):
                 "Caution: these move together, so their effects are hard to tell apart: "
                 f"{_listed(twins, 3)}."
             )
-        if self.kind == "number" and self.y.min() >= 0 and pd.Series(self.y).skew() > 2:
-            yield (
-                f"Caution: {self.outcome} has a long upper tail. A column of its logarithm may be "
-                "a better outcome."
-            )
-        if not self.features:
-            yield (
-                "Caution: no feature is chosen, so there are no effects to find. To use a date, "
-                "add a column that holds it as a number, such as the days since the first row."
-            )
+        if not self.terms:
+            yield "Caution: no feature is chosen, so there are no effects to find."
         if last >= len(self.y) / 2:
             yield "Caution: there are few rows for so many columns, so the prior matters greatly."
 

@@ -7,6 +7,7 @@ from typing import Any
 import pandas as pd
 
 from helpers.datasets import bikes
+from helpers.workflow import outcome_copies
 from pool_ring.lessons.common.form.column_picker import Choices, ColumnPicker
 from pool_ring.lessons.common.form.file_picker import Act, Source
 from pool_ring.lessons.common.form.markup import pointer
@@ -15,7 +16,15 @@ from pool_ring.lessons.common.form.state import Form
 from pool_ring.lessons.common.form.table_source import TableSource
 from pool_ring.lessons.your_own_numbers.figures._chosen import ChosenNumbers
 
-KINDS = ("number", "count", "yes/no")
+KINDS = ("number", "count", "yes/no", "successes", "rating")
+MENUS = {
+    "kind": "Kind",
+    "exposure": "Exposure",
+    "trials": "Trials",
+    "groups": "Groups",
+    "more_groups": "Second grouping",
+    "date": "Date",
+}
 OUTCOME_NAMES = {"outcome", "target", "response", "y", "count"}
 LOAD_BIKES = """from helpers.datasets import bikes
 
@@ -30,9 +39,32 @@ BIKES = TableSource(
 
 class OutcomePicker(ColumnPicker):
     def __init__(self, act: Act) -> None:
-        super().__init__(act, "Outcome", kind="Kind", exposure="Exposure", groups="Groups")
+        super().__init__(act, "Outcome", **MENUS)
         self.of_columns.remove("kind")
         self._kind_is_for: str | None = None
+        self._table = pd.DataFrame()
+        self._copies: dict[str, str] = {}  # of the outcome
+
+    def offer(self, table: pd.DataFrame, example: bool) -> None:
+        """The reader may have ticked a copy of the outcome on purpose, and then it stays."""
+        label, ticks, _ = self.choices
+        self._table = table
+        self._copies = {}
+        super().offer(table, example)
+        if self.label.value in table:
+            self._untick_copies(self.label.value)
+        for name in self._copies:
+            self.boxes[name].value = label == self.label.value and ticks.get(name, False)
+
+    def _untick_copies(self, outcome: str) -> None:
+        before = self._copies
+        self._copies = outcome_copies(self._table, outcome)
+        for name in {*before, *self._copies}:
+            self.boxes[name].value = name in self.suggested
+
+    @property
+    def suggested(self) -> list[str]:
+        return [name for name in super().suggested if name not in self._copies]
 
     def first_choices(self, table: pd.DataFrame, review: pd.DataFrame, example: bool) -> Choices:
         """A telling name, then numbers before text, then the later column."""
@@ -57,6 +89,8 @@ class OutcomePicker(ColumnPicker):
         if key == "label" and value != self._kind_is_for:
             self._kind_is_for = value
             self.menus["kind"].value = ""
+            if value is not None:
+                self._untick_copies(value)
         if key == "kind" and value not in ("", *KINDS):
             raise ValueError(f"kind must be one of {list(KINDS)}; got {value!r}.")
         super().choose(key, value)
@@ -66,6 +100,7 @@ class NumbersForm(Form[ChosenNumbers]):
     _choose_what = "a file, an outcome and features"
 
     def __init__(self, memory: Memory | None = None) -> None:
+        self._day_first: bool | None = None
         super().__init__(BIKES, OutcomePicker, memory)
 
     def __call__(
@@ -75,10 +110,19 @@ class NumbersForm(Form[ChosenNumbers]):
         features: Sequence[str] | None = None,
         kind: str | None = None,
         exposure: str | None = None,
-        groups: str | None = None,
+        groups: str | Sequence[str] | None = None,
+        *,
+        trials: str | None = None,
+        date: str | None = None,
+        day_first: bool | None = None,
         **options: Any,
     ) -> "NumbersForm":
-        menus = {"label": outcome, "kind": kind, "exposure": exposure, "groups": groups}
+        first, *more = groups if isinstance(groups, list | tuple) and groups else [groups or None]
+        if len(more) > 1:
+            raise ValueError(f"groups takes one column or two; got {groups}.")
+        menus = {"label": outcome, "kind": kind, "exposure": exposure, "trials": trials}
+        menus |= {"groups": first, "more_groups": next(iter(more), None), "date": date}
+        self._day_first = day_first
         self._run(source, features, options, **menus)
         return self
 
@@ -90,7 +134,9 @@ class NumbersForm(Form[ChosenNumbers]):
                 "menu to see what stands in the way."
             )
         source = self._file.source
-        chosen = {key: value or None for key, value in others.items()}
+        chosen: dict[str, Any] = {key: others.get(key) or None for key in MENUS}
+        chosen["groups"] = [*filter(None, [chosen["groups"], chosen.pop("more_groups")])]
+        chosen["day_first"] = self._day_first
         data = ChosenNumbers(table, outcome, self._picker.ticked, source.name, **chosen)
         data.loading = self._loading()
         return data
@@ -128,7 +174,10 @@ def data_form(
     features: Sequence[str] | None = None,
     kind: str | None = None,
     exposure: str | None = None,
-    groups: str | None = None,
+    trials: str | None = None,
+    groups: str | Sequence[str] | None = None,
+    date: str | None = None,
+    day_first: bool | None = None,
     **options: Any,
 ) -> NumbersForm:
     """The form, with the choices that were last made in it. `options` go to `read_table`.
@@ -136,4 +185,5 @@ def data_form(
     `source` is a path, or a DataFrame, which is taken as it is. Between an argument and a control,
     the later change wins.
     """
+    options |= {"trials": trials, "date": date, "day_first": day_first}
     return _this_kernels_form()(source, outcome, features, kind, exposure, groups, **options)

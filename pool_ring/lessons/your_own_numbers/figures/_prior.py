@@ -4,6 +4,7 @@ from collections.abc import Callable
 from functools import cache
 
 import numpy as np
+import pandas as pd
 from matplotlib.patches import Patch
 from matplotlib.ticker import MaxNLocator, PercentFormatter
 
@@ -17,12 +18,27 @@ from pool_ring.lessons.your_own_numbers.figures._results import rounded
 
 WIDTHS = (0.1, 0.3, 1, 2.5, 10)
 BARS = 40
+ROWS = 100
 
 
-def _edges(kind: str, real: Array) -> Array:
-    if kind == "yes/no":
+def some_rows(data: RegressionData) -> pd.DataFrame:
+    """Rows of `data.frame`, each with an exposure of 1 or a single trial."""
+    rows = data.frame.sample(ROWS, replace=True, random_state=0)
+    if data.exposure_column:
+        rows[data.names[data.exposure_column]] = 1
+    return rows
+
+
+def _multiplies(data: RegressionData) -> bool:
+    return data.kind == "count" or data.families[0] in ("lognormal", "gamma", "hurdle_gamma")
+
+
+def _edges(data: RegressionData, real: Array) -> Array:
+    if data.kind in ("yes/no", "successes"):
         return np.linspace(0, 1, BARS + 1)
-    if kind == "count":
+    if data.kind == "rating":
+        return np.linspace(real.min(), real.max(), BARS + 1)
+    if _multiplies(data):
         return np.geomspace(real[real > 0].min() / 1000, real.max() * 1000, BARS + 1)
     return np.linspace(real.min() - 2 * np.ptp(real), real.max() + 2 * np.ptp(real), BARS + 1)
 
@@ -32,7 +48,7 @@ def prior_check(
 ) -> LiveFigure:
     tell_the_form(data, "the prior check")
     real = data.y / exposures(data)
-    edges = _edges(data.kind, real)
+    edges = _edges(data, real)
     name = outcome_name(data)
     figure, ax = panels(height=290)
     bars = Area(ax, style.PRIOR["color"], 0.7, label="prior")
@@ -42,9 +58,9 @@ def prior_check(
         look = {"color": style.LIKELIHOOD["color"], "alpha": 0.2, "linewidth": 0, "zorder": 0}
         handles.append(ax.axvspan(*span, label="range of the real outcomes", **look))
     what = "expected" if data.yes is None else "probability of"
-    ax.set(xscale="log" if data.kind == "count" else "linear", xlim=edges[[0, -1]])
+    ax.set(xscale="log" if _multiplies(data) else "linear", xlim=edges[[0, -1]])
     beyond = ""
-    if data.yes is None:
+    if data.kind in ("number", "count"):
         beyond = " (the end bars take in all beyond them)"
     ax.set_xlabel(f"{what} {plot_text(name, 30, 'outcome')}{beyond}")
     ax.set_ylabel("share of the prior's draws")

@@ -13,6 +13,7 @@ from helpers.workflow import RegressionData, RegressionFit, save_csv
 
 features = {features!r}
 data = RegressionData(table, {outcome!r}, features, {choices})
+formula = {formula!r}
 fit = RegressionFit(data, Regression({settings}))
 print(data)
 print(fit.diagnosis)
@@ -30,15 +31,25 @@ def _arguments(values: dict[str, Any]) -> str:
 def script(fit: RegressionFit) -> str:
     data = fit.data
     tell_the_form(data, "the script")
-    choices = {"kind": data.kind, "exposure": data.exposure_column, "groups": data.group_column}
-    usual = type(fit.model)().get_params() | {"family": None}
-    changed = {
-        name: value for name, value in fit.model.get_params().items() if value != usual[name]
+    choices = {
+        "kind": data.kind,
+        "trials" if data.kind == "successes" else "exposure": data.exposure_column,
+        "groups": data.group_columns if len(data.group_columns) > 1 else data.group_column,
+        "date": data.date_column,
+        "day_first": data.day_first,
     }
+    usual = type(fit.model)().get_params()
+    changed = {
+        name: value
+        for name, value in fit.model.get_params().items()
+        if name not in ("family", "formula") and value not in (usual[name], data.priors())
+    }
+    settings = [repr(fit.model.family), "formula=formula", _arguments(changed)]
     return SCRIPT.format(
         loading=getattr(data, "loading", "\n# First, give your DataFrame the name table."),
         features=data.features,
         outcome=data.outcome,
-        choices=_arguments({name: value for name, value in choices.items() if value}),
-        settings=_arguments(changed),
+        choices=_arguments({name: value for name, value in choices.items() if value is not None}),
+        formula=fit.model.formula,
+        settings=", ".join(filter(None, settings)),
     )
