@@ -130,7 +130,7 @@ def test_real_ratings_stay_on_their_scale():
     assert predicted["low"].min() >= 1 and predicted["high"].max() == 5
     theirs = OrderedModel(table["rate_marriage"], table[["religious", "educ"]], distr="logit")
     chances = theirs.fit(method="bfgs", disp=0).predict()
-    assert predicted["expected"].to_numpy() == pytest.approx(chances @ np.arange(1, 6), abs=0.03)
+    assert predicted["expected"].to_numpy() == pytest.approx(chances @ theirs.labels, abs=0.03)
 
 
 @pytest.mark.parametrize(
@@ -162,7 +162,7 @@ def test_a_line_is_not_followed_below_zero_nor_a_log_to_it(rng):
 def test_a_date_gives_a_trend_a_season_and_weekdays(rng):
     days = pd.date_range("2021-01-01", periods=1100)
     years = np.arange(1100) / 365.25
-    y = 3 * years - 5 * np.cos(2 * np.pi * (years - 0.04)) + 4 * (days.weekday == 5)
+    y = 3 * years - 5 * np.cos(2 * np.pi * (years - 0.04)) + 4 * (days.day_of_week == 5)
     table = pd.DataFrame({"day": days.strftime("%d/%m/%Y"), "y": rng.normal(y)})
     fit = quick(RegressionData(table[:800], "y", date="day"), "normal")
     assert_covers(fit.predict(table[800:]), table["y"][800:])

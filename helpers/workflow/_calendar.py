@@ -36,7 +36,7 @@ class Calendar:
         self._waves = 0
         if days[-1] >= DAYS_FOR_A_SEASON:
             self._waves = sum(months >= needed for needed in MONTHS_FOR_A_WAVE)
-        daily = np.median(np.diff(days)) <= LONGEST_DAILY_GAP and dates.dt.weekday.nunique() > 1
+        daily = np.median(np.diff(days)) <= LONGEST_DAILY_GAP and dates.dt.day_of_week.nunique() > 1
         self._has_weekdays = daily and days[-1] >= DAYS_FOR_WEEKDAYS
 
         self.trend = self._named("trend")
@@ -91,7 +91,7 @@ class Calendar:
             if is_numeric(column) == is_numeric(self._written) and column.dtype.kind != "M":
                 both = pd.concat([self._written, column], ignore_index=True)
             dates = self._read(both).tail(len(column)).reset_index(drop=True)
-        parts = self.season(dates.dt.dayofyear.to_numpy(float))
+        parts = self.season(dates.dt.day_of_year.to_numpy(float))
         parts[self.trend] = self._days(dates) / YEAR
         if self._has_weekdays:
             parts[self._named("weekday")] = as_text(dates.dt.day_name())

@@ -69,7 +69,7 @@ def categories(values: pd.DataFrame, trained: pd.DataFrame, terms: list[Term]) -
     """
     frame = values.copy()
     for name in dict.fromkeys(term.feature for term in terms if term.value is not None):
-        others = [term.value for term in terms if term.feature == name]
+        others = [str(term.value) for term in terms if term.feature == name]
         if is_numeric(trained[name]):  # all that it tells is whether it is blank
             texts = pd.Series(np.where(values[name].isna(), BLANK, FILLED_IN))
             levels = [FILLED_IN, BLANK]

@@ -120,8 +120,9 @@ class NumbersForm(Form[ChosenNumbers]):
         first, *more = groups if isinstance(groups, list | tuple) and groups else [groups or None]
         if len(more) > 1:
             raise ValueError(f"groups takes one column or two; got {groups}.")
-        menus = {"label": outcome, "kind": kind, "exposure": exposure, "trials": trials}
-        menus |= {"groups": first, "more_groups": next(iter(more), None), "date": date}
+        menus: dict[str, Any] = {"label": outcome, "kind": kind, "exposure": exposure}
+        menus |= {"trials": trials, "date": date}
+        menus |= {"groups": first, "more_groups": next(iter(more), None)}
         self._day_first = day_first
         self._run(source, features, options, **menus)
         return self
