@@ -102,8 +102,8 @@ def test_people_with_one_slope_share_it(rng):
 def test_successes_agree_with_statsmodels(rng, given_as):
     x, n = rng.normal(size=80), rng.integers(5, 200, 80)
     table = pd.DataFrame({"x": x, "n": n, "k": rng.binomial(n, expit(2 * x))})
-    data = RegressionData(table, "k", **{given_as: "n"})
-    assert data.families == ("binomial",)
+    data = RegressionData(table.assign(failed=n - table["k"]), "k", **{given_as: "n"})
+    assert data.families == ("binomial",) and data.features == ["x"]
     fit = RegressionFit(data, Regression("binomial", formula=data.formula(groups=False), draws=50))
     theirs = sm.GLM(np.c_[data.y, n - data.y], sm.add_constant(x), sm.families.Binomial()).fit()
     assert fit.predict()["expected"].to_numpy() == pytest.approx(n * theirs.fittedvalues, abs=0.3)

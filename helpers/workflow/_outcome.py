@@ -142,16 +142,24 @@ def yes_of(texts: pd.Series, numeric: bool) -> str:
     return next(filter(YES.fullmatch, rarest_first), rarest_first[0])
 
 
-def outcome_copies(table: pd.DataFrame, outcome: str) -> dict[str, str]:
-    """The columns that are the outcome's log, or whose log it is, each with that reason."""
+def outcome_copies(table: pd.DataFrame, outcome: str, trials: str | None = None) -> dict[str, str]:
+    """The columns that hold the outcome in another form, each with the reason."""
     copies = {}
+    has_trials = trials in table and is_numeric(table[trials])
     for name, column in table.items():
         if name != outcome and is_numeric(column) and is_numeric(table[outcome]):
-            if _is_log_of(column, table[outcome]):
+            if has_trials and _are_failures(column, table[outcome], table[trials]):
+                copies[str(name)] = "the trials less the outcome"
+            elif _is_log_of(column, table[outcome]):
                 copies[str(name)] = "the outcome's log"
             elif _is_log_of(table[outcome], column):
                 copies[str(name)] = "the outcome is its log"
     return copies
+
+
+def _are_failures(column: pd.Series, successes: pd.Series, trials: pd.Series) -> bool:
+    left_over = (trials - successes - column).dropna()
+    return len(left_over) >= FEWEST_TO_SHOW_A_COPY and not left_over.any()
 
 
 def _is_log_of(logged: pd.Series, plain: pd.Series) -> bool:

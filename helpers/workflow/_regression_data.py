@@ -83,7 +83,7 @@ class RegressionData(LearningTable):
         known = self._choose_rows()
         self._read_outcome(known[outcome], kind)
         self._read_groups(known)
-        asked = _usual_features(self.table, outcome) if features is None else features
+        asked = self._usual_features() if features is None else features
         self._read_features(known, [c for c in self.table if c in asked and c not in special])
         self._recipes: dict[str, Recipe] = {}
         self._first_formula = self.formula()
@@ -144,6 +144,12 @@ class RegressionData(LearningTable):
         if len(counts) == 2:
             smaller = min(counts.values())
             _refuse_past(MAX_SECOND_GROUPS, smaller, "groups in the smaller grouping", advice)
+
+    def _usual_features(self) -> list[str]:
+        table = self.table
+        classes = table[[self.outcome] if table[self.outcome].nunique() == 2 else []]
+        rest = table.columns.drop(list(outcome_copies(table, self.outcome, self.exposure_column)))
+        return [c for c in rest if not (concern(table[c]) or order_concern(table[c], classes))]
 
     def _read_features(self, known: pd.DataFrame, chosen: list[str]) -> None:
         self.features = chosen
@@ -308,14 +314,8 @@ class RegressionData(LearningTable):
             if counts:
                 lines.append(f"Blanks, {treatment}: {some(counts, 20)}.")
         if self.calendar:
-            lines.append(f"Date: {self.date_column}, as {some(self.calendar.parts)}.")
+            lines.append(f"Date: {self.date_column}, as {' and '.join(self.calendar.parts)}.")
         return "\n".join([*lines, f"Formula to start from: {self._first_formula}"])
-
-
-def _usual_features(table: pd.DataFrame, outcome: str) -> list[str]:
-    classes = table[[outcome] if table[outcome].nunique() == 2 else []]
-    rest = table.columns.drop(list(outcome_copies(table, outcome)))
-    return [c for c in rest if not (concern(table[c]) or order_concern(table[c], classes))]
 
 
 def _refuse_past(limit: int, count: int, what: str, advice: str) -> None:

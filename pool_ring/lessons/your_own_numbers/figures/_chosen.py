@@ -51,7 +51,7 @@ class ChosenNumbers(RegressionData, Chosen):
         numbers = set(table.select_dtypes("number", "timedelta"))
         rest = table.drop(columns=[self.outcome, *self.other_columns])
         concerns = review_columns(rest)["as a feature"]
-        concerns.update(pd.Series(outcome_copies(table, self.outcome)))
+        concerns.update(pd.Series(outcome_copies(table, self.outcome, self.exposure_column)))
         parts: dict[str, list[str]] = {}
         if self.yes:
             parts["Yes means"] = [f"{self.yes} ({counted(int(self.y.sum()), 'row')})"]

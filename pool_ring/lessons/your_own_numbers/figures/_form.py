@@ -51,15 +51,18 @@ class OutcomePicker(ColumnPicker):
         self._table = table
         self._copies = {}
         super().offer(table, example)
-        if self.label.value in table:
-            self._untick_copies(self.label.value)
+        self._untick_copies()
         for name in self._copies:
             self.boxes[name].value = label == self.label.value and ticks.get(name, False)
 
-    def _untick_copies(self, outcome: str) -> None:
+    def _untick_copies(self) -> None:
+        """A box changes only as its column becomes a copy of the outcome, or stops being one."""
         before = self._copies
-        self._copies = outcome_copies(self._table, outcome)
-        for name in {*before, *self._copies}:
+        trials = self.menus["trials"].value or self.menus["exposure"].value
+        self._copies = {}
+        if self.label.value in self._table:
+            self._copies = outcome_copies(self._table, self.label.value, trials)
+        for name in before.keys() ^ self._copies.keys():
             self.boxes[name].value = name in self.suggested
 
     @property
@@ -89,11 +92,11 @@ class OutcomePicker(ColumnPicker):
         if key == "label" and value != self._kind_is_for:
             self._kind_is_for = value
             self.menus["kind"].value = ""
-            if value is not None:
-                self._untick_copies(value)
         if key == "kind" and value not in ("", *KINDS):
             raise ValueError(f"kind must be one of {list(KINDS)}; got {value!r}.")
         super().choose(key, value)
+        if key in ("label", "exposure", "trials"):
+            self._untick_copies()
 
 
 class NumbersForm(Form[ChosenNumbers]):
