@@ -55,6 +55,14 @@ def test_prices_are_positive_and_covered_whether_small_or_large(rng):
     assert fit.effects()["ratio"].tolist() == pytest.approx(ratios, rel=0.01)
 
 
+@pytest.mark.slow
+def test_ten_amounts_do_not_give_a_wild_mean(rng):
+    for _ in range(3):
+        y = rng.lognormal(0, 1.3, 10)
+        predicted = RegressionFit(RegressionData(pd.DataFrame({"y": y}), "y")).predict()
+        assert abs(predicted["expected"][0] - y.mean()) < 2 * stats.sem(y)
+
+
 @pytest.mark.parametrize("log", [np.log, np.log10, np.log1p])
 def test_the_outcome_and_its_log_are_not_each_others_features(rng, log):
     table = stones(rng, 50).assign(ln=lambda t: log(t["price"]).round(2))

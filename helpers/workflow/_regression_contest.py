@@ -51,17 +51,23 @@ class RegressionContest:
         if len(self._entrants) == 1:
             return self.data.families[0]
         means = {family: self._loss(family).mean() for family in self._entrants}
-        return min(
-            (family for family in means if family not in self._impossible), key=means.__getitem__
-        )
+        possible = [family for family in means if family not in self._impossible]
+        best = min(possible, key=means.__getitem__)
+        # A lognormal's mean hangs on its far tail, which few rows leave in great doubt.
+        if best == "lognormal" and not self._leads(best, "gamma", errors=2):
+            return "gamma"
+        return best
+
+    def _leads(self, name: str, other: str, errors: float) -> bool:
+        gaps = pd.Series(self._loss(other) - self._loss(name))
+        return bool(gaps.mean() > errors * gaps.sem())
 
     def _simplest(self, name: str) -> str:
         for part, nothing in NO_EXTRAS.items():
             if getattr(self._entrants[name], part):
                 simpler = f"{name}, {WITHOUT[part]}"
                 self._entrants[simpler] = replace(self._entrants[name], **{part: nothing})
-                gaps = pd.Series(self._loss(simpler) - self._loss(name))
-                if gaps.mean() <= gaps.sem():
+                if not self._leads(name, simpler, errors=1):
                     name = simpler
         return name
 
