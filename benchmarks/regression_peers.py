@@ -145,8 +145,8 @@ def bambi_model(problem: Problem) -> tuple[Any, list[str]]:
         names = [*names[1:], "threshold"]
         table = table.assign(y=pd.Categorical(table["y"], ordered=True))
     varying = [term for grouping in terms.groupings for term in grouping.terms]
-    for term in varying:
-        priors[term.name] = Prior("Normal", mu=0, sigma=stated(scales[term.sd_name]))
+    for each in varying:
+        priors[each.name] = Prior("Normal", mu=0, sigma=stated(scales[each.sd_name]))
     model = Model(
         problem.formula,
         table,

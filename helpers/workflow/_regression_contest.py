@@ -10,11 +10,11 @@ import pandas as pd
 
 from helpers._checks import Array
 from helpers.inference import InferenceWarning
-from helpers.models import Regression
+from helpers.models.regression import DEFAULT_WIDTH, Regression
 from helpers.workflow._folds import Folds
 from helpers.workflow._formulas import NO_EXTRAS, Recipe
 from helpers.workflow._outcome import UNBOUNDED
-from helpers.workflow._regression_data import USUAL_WIDTH, RegressionData
+from helpers.workflow._regression_data import RegressionData
 
 SHORT_RUN = 40  # draws a chain: enough for a log loss, though not for an interval
 MOST_BELOW_ZERO = 0.02  # the share of intervals that may dip there, if no outcome does
@@ -32,7 +32,7 @@ class RegressionContest:
         self,
         data: RegressionData,
         folds: Iterable[tuple[Array, Array]] | None = None,
-        width: float = USUAL_WIDTH,
+        width: float = DEFAULT_WIDTH,
     ) -> None:
         self.data = data
         self.width = width

@@ -12,7 +12,7 @@ from sklearn.model_selection import KFold
 from helpers._checks import Array, positive_number
 from helpers._wording import some
 from helpers.inference import InferenceWarning
-from helpers.models import Regression
+from helpers.models.regression import DEFAULT_WIDTH, MOST_BESIDE_THE_LARGEST, Regression
 from helpers.workflow._calendar import Calendar
 from helpers.workflow._columns import concern, is_numeric, order_concern
 from helpers.workflow._core import LearningTable, as_numbers, as_text
@@ -35,10 +35,8 @@ MAX_ROWS = 20_000
 MAX_COLUMNS = 100
 MAX_GROUPS = 1000
 MAX_SECOND_GROUPS = 100
-ROOM_BESIDE_THE_LARGEST = 300  # `Regression`'s limit on all else but its largest grouping
 MAX_ROWS_WITH_OFFSETS = 5000
 ENOUGH_HELD_OUT = 1000
-USUAL_WIDTH = 2.5
 MOST_LOPSIDEDNESS = 0.1  # safely under what makes `Regression.predict` refuse
 
 
@@ -275,7 +273,7 @@ class RegressionData(LearningTable):
         if recipe.row:
             sizes.append(len(self.y))
         smaller = sum(sorted(sizes)[:-1])
-        return smaller + len(self.terms) + len(self._blanks) <= ROOM_BESIDE_THE_LARGEST
+        return smaller + len(self.terms) + len(self._blanks) <= MOST_BESIDE_THE_LARGEST
 
     def formula(self, family: str | None = None, *, groups: bool = True) -> str:
         """The formula of `recipe(family)`, or of its part that all rows share."""
@@ -291,7 +289,7 @@ class RegressionData(LearningTable):
         needed = int(np.ceil(ENOUGH_HELD_OUT * count / len(rows)))
         return [(rows[train], rows[test]) for train, test in splits][:needed]
 
-    def priors(self, width: float = USUAL_WIDTH) -> dict[str, float]:
+    def priors(self, width: float = DEFAULT_WIDTH) -> dict[str, float]:
         """`Regression`'s default priors at this width, for its `priors`."""
         return {"default width": positive_number("width", width)}
 

@@ -1,5 +1,7 @@
-"""Bayesian regression for a number, a count or a yes-or-no outcome, with optional groups."""
+"""Bayesian regression for measurements, amounts, counts, successes and ratings, with groups."""
 
 from helpers.models.regression._estimator import Regression
+from helpers.models.regression._priors import DEFAULT_WIDTH
+from helpers.models.regression._terms import MOST_BESIDE_THE_LARGEST
 
-__all__ = ["Regression"]
+__all__ = ["DEFAULT_WIDTH", "MOST_BESIDE_THE_LARGEST", "Regression"]

@@ -170,7 +170,13 @@ class Regression(RegressorMixin, BaseEstimator):
             posterior = self._posterior
             self.strong_priors_ = priors.outweighing(posterior.standard, posterior.positive)
         if self.strong_priors_:
-            warnings.warn(outweighed(self.strong_priors_), InferenceWarning, stacklevel=3)
+            names = ", ".join(map(repr, self.strong_priors_))
+            warnings.warn(
+                f"The prior that you chose outweighs the data for {names}: the answer owes more "
+                "to it than to your rows. If you did not mean that, widen it.",
+                InferenceWarning,
+                stacklevel=3,
+            )
 
     def _check_skew(self) -> None:
         self._skewed = False
@@ -260,7 +266,7 @@ class Regression(RegressorMixin, BaseEstimator):
 
         def average(value: Any) -> Array:
             rows = self._reader.rows_with(feature, value, X, groups, exposure)
-            return sum(self._means(rows, together=True)) / len(rows)
+            return sum(self._means(rows, together=True), np.zeros(len(self.draws_))) / len(rows)
 
         change = average(after) - average(before)
         low, high = np.quantile(change, [tail, 1 - tail])
@@ -336,13 +342,6 @@ class Regression(RegressorMixin, BaseEstimator):
         return posterior_tree(
             parameters, self._y, self.simulate, log_likelihood, diverging, **labels
         )
-
-
-def outweighed(names: list[str]) -> str:
-    return (
-        f"The prior that you chose outweighs the data for {', '.join(map(repr, names))}: the "
-        "answer owes more to it than to your rows. If you did not mean that, widen it."
-    )
 
 
 def _called_by_cross_validation() -> bool:

@@ -31,7 +31,7 @@ class Outcome:
         else:
             self.name = str(part.name)
         self.measured = [self.name]
-        self.trials_columns = [self._trials] if isinstance(self._trials, str) else []
+        self.trials_columns: list[str] = [self._trials] if isinstance(self._trials, str) else []
 
     def _read_trials(self, part: Any) -> None:
         if self._family.exposure != "trials":

@@ -38,7 +38,9 @@ class Posterior:
         coefficients = priors.coefficients(self.standard)
 
         reported = self._at_zero(sampler, coefficients)
-        intercept = reported.pop(priors.names[0]) if sampler.family.absorbs_intercept else None
+        intercept = reported[priors.names[0]]
+        if sampler.family.absorbs_intercept:
+            del reported[priors.names[0]]
         self._coefficients = list(reported)
         reported |= sampler.family.reported(own, intercept) | scales
         self.shared = len(reported)

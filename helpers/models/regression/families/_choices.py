@@ -1,6 +1,7 @@
 """Yes or no, successes out of trials, and a choice on an ordered scale."""
 
 from itertools import pairwise
+from typing import ClassVar
 
 import numpy as np
 from scipy.special import expit, gammaln, log_expit, logit
@@ -9,7 +10,7 @@ from helpers._checks import Array
 from helpers._labels import label_of
 from helpers.models._input import refuse_any
 from helpers.models.regression._scale_priors import ScalePrior
-from helpers.models.regression.families._family import Family, Parameters, row_sum
+from helpers.models.regression.families._family import Exposure, Family, Parameters, row_sum
 
 MOST_LEVELS = 21
 USUAL_GAP = 2.0  # between two thresholds
@@ -23,7 +24,7 @@ def _softplus_and_expit(x: Array) -> tuple[Array, Array]:
 
 class Binomial(Family):
     link = "logit"
-    exposure = "trials"
+    exposure: ClassVar[Exposure] = "trials"
 
     @staticmethod
     def check(name: str, y: Array, trials: Array) -> None:
@@ -135,7 +136,8 @@ class Ordinal(Family):
         return value, below_high - above_low
 
     def weights(self, y: Array, score: Array, p: Parameters) -> Array:
-        return sum(expit(end - score) * expit(score - end) for end in self._bounds(y, p))
+        low, high = (expit(end - score) * expit(score - end) for end in self._bounds(y, p))
+        return low + high
 
     def mean(self, score: Array, p: Parameters) -> Array:
         steps = zip(np.diff(self.levels), self._thresholds(p), strict=True)

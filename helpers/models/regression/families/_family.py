@@ -14,13 +14,14 @@ from helpers._checks import Array
 from helpers.models.regression._scale_priors import ScalePrior
 
 Parameters = Mapping[str, Any]
+Exposure = Literal["multiplies", "trials"] | None
 
 
 class Family(ABC):
     """Made from the training outcomes, which set the scale of its priors."""
 
     link: ClassVar[Literal["identity", "log", "logit"]]
-    exposure: ClassVar[Literal["multiplies", "trials"] | None] = None
+    exposure: ClassVar[Exposure] = None
     statistics: ClassVar[tuple[str, ...]] = ("mean", "sd", "lowest", "highest")  # for `check`
     absorbs_intercept: ClassVar[bool] = False
     unit = 1.0  # a typical change in the score

@@ -127,7 +127,7 @@ class Approximation:
         else:
             here, there = self._rest + np.diag(self._prior), np.diag(self._prior)
         axes = linalg.eigh(there, here)[1]
-        from_rows = np.vecdot(axes, self._rest @ axes, axis=0).clip(min=0)
+        from_rows = (axes * (self._rest @ axes)).sum(axis=0).clip(min=0)
         return axes, from_rows, self._prior @ axes**2, self._cross @ axes
 
     def _diagonal(self, sharpness: Array, inverses: Array | None) -> DiagonalFactor:
