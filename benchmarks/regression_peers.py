@@ -155,6 +155,10 @@ def bambi_model(problem: Problem) -> tuple[Any, list[str]]:
         priors=priors,
         noncentered=not problem.centred,
     )
+    aliases = {name: f"curve{j}" for j, name in enumerate(names) if "," in name}
+    if aliases:  # nutpie splits a name at its commas
+        model.set_alias(aliases)
+    names = [aliases.get(name, name) for name in names]
     model.build()
     return model, [*names, *(term.sd_name for term in varying), *(term.name for term in varying)]
 
