@@ -5,6 +5,7 @@ import warnings
 import numpy as np
 import pandas as pd
 import pytest
+import statsmodels.api as sm
 from scipy import special, stats
 
 from helpers.models import Regression
@@ -115,6 +116,17 @@ def test_duplicated_columns_share_one_effect(family):
     assert_trustworthy(model)
     assert_moments(model.draws_.eval("x0 + x2"), plain["x0"].mean(), plain["x0"].std())
     assert model.draws_["x0"].std() > 5 * plain["x0"].std()
+
+
+@pytest.mark.parametrize("treated", [440, 450, 460])
+def test_an_interaction_that_is_zero_in_about_half_of_the_rows_matches_least_squares(treated):
+    rng = np.random.default_rng(0)
+    dose, is_treated = rng.uniform(0, 1, 900), np.arange(900) < treated
+    X = np.column_stack([is_treated, dose**5, is_treated * dose**5])
+    y = rng.normal(X @ [0, 1, 8], 0.3)
+    model, theirs = Regression().fit(X, y), sm.OLS(y, sm.add_constant(X)).fit()
+    assert_trustworthy(model)
+    assert_moments(model.draws_.iloc[:, :4], theirs.params, theirs.bse)
 
 
 def test_an_exact_line_is_found():

@@ -80,7 +80,6 @@ def test_a_formula_builds_the_same_model_as_arrays_do():
         ("y ~ x ^ 2", "normal", TABLE, "cannot be read"),
         ("y ~ x ** 2", "normal", TABLE, r"I\(x \*\* 2\)"),
         ("y ~ hsgp(x)", "normal", TABLE, r"hsgp\(\) is not supported"),
-        ("y ~ cut * bs(x, df=3)", "normal", TABLE, "Interaction with 'bs' is not supported"),
         ("y ~ bs(x)", "normal", TABLE, "'df' or 'knots'"),
         ("y ~ np.log(x)", "normal", TABLE, r"np.log\(x\) is not a finite number, first in row 1"),
         ("y ~ np.log(cut)", "normal", TABLE, "cannot be worked out"),

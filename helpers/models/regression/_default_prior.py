@@ -29,7 +29,10 @@ def remoteness(X: Array) -> Array:
     found = np.ones(len(X))
     for column in np.abs(X - np.median(X, axis=0))[:, varies(X)].T:
         # Without the zeros, a column that is mostly one value has a typical deviation too.
-        found = np.maximum(found, column / (FARTHEST * np.median(column[column > 0])))
+        deviations = column[column > 0]
+        # Half of the rows may tie just beside the median, as an interaction's zeros do.
+        reach = max(FARTHEST * np.median(deviations), np.quantile(deviations, 0.75, method="lower"))
+        found = np.maximum(found, column / reach)
     return found
 
 

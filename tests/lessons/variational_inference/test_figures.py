@@ -26,9 +26,9 @@ def test_the_rings_slide_along_one_level_however_high_the_hand_goes(lesson, figu
     live = lesson.figure(figure)
     before = [ring(handle, live.values) for handle in live.handles]
     assert live.drag(0, 1.0, 0.9).drag(1, 2.4, 0.9).values == pytest.approx({"mu": 1, "sigma": 1.4})
+    assert [handle["axes"] for handle in live._layout()["handles"]] == [[True, False]] * 2
     for handle, earlier in zip(live.handles, before, strict=True):
         now = ring(handle, live.values)
-        assert now["free"] == [True, False]
         assert now["at"][0] > earlier["at"][0]
         assert now["at"][1] == pytest.approx(earlier["at"][1], abs=1e-3)
 
