@@ -57,7 +57,8 @@ class NewGroups:
         """For a simulation, whose outcomes must average to that mean."""
         rng = np.random.default_rng([*self._seed, code])
         luck = rng.standard_normal(self._sds.shape)
-        offsets = values @ self._blended(luck, rng.integers(self._groups, size=self._draws))
+        picks = rng.integers(self._groups, size=(self._draws,))
+        offsets = values @ self._blended(luck, picks)
         if self._link != "log":
             return offsets
         of_normal = self._normal**2 * (values**2 @ self._sds**2) / 2
