@@ -27,25 +27,25 @@ NAME_PICTURES = """() => {
     };
 }"""
 WATCH = """element => {
-    const watch = window.watch = {seen: [], on: true};
+    const watch = window.watch = {seen: [], end: new AbortController()};
     const [canvas, live] = ['canvas', '.live'].map(selector => element.querySelector(selector));
     let loaded = element.querySelector('img')?.src, pointer;
-    element.addEventListener('load', event => { loaded = event.target.src }, true);
+    const options = {capture: true, signal: watch.end.signal};
+    element.addEventListener('load', event => { loaded = event.target.src }, options);
     const onMove = event => {
         watch.moved ??= event.timeStamp;
         pointer = [event.clientX, event.clientY];
     };
-    addEventListener('pointermove', onMove, true);
+    addEventListener('pointermove', onMove, options);
     const tick = () => {
         const [picture, state] = [canvas?.drawn ?? loaded, live?.dataset.shown];
         watch.seen.push({time: performance.now(), picture, state, pointer});
-        if (watch.on) requestAnimationFrame(tick);
-        else removeEventListener('pointermove', onMove, true);
+        if (!watch.end.signal.aborted) requestAnimationFrame(tick);
     };
     tick();
 }"""
 REPORT = """() => {
-    watch.on = false;
+    watch.end.abort();
     const bytes = picture => picture?.src ?? picture;
     const numbers = new Map(watch.seen.map(({picture}, i) => [bytes(picture), i]));
     const numbered = each => ({...each, picture: numbers.get(bytes(each.picture))});

@@ -186,23 +186,30 @@ def _row(figure: Figure, way: str, films: dict[str, list[Film]]) -> dict[str, fl
 
 
 def memory(name: str, rounds: int = 3) -> Iterator[dict[str, Any]]:
-    """Resident megabytes as every figure of a lesson is dragged, round after round."""
+    """Megabytes as every figure of a lesson is dragged, round after round.
+
+    The frames are in the page's heap. Chromium keeps decoded pictures in shared memory, which it
+    caps. The rest of its memory says nothing here: while it is driven, it logs every picture.
+    """
     with lab_and_browser() as bench, with_peers(bench, name) as (notebook, figures):
         kernel = psutil.Process(int(notebook.evaluate("__import__('os').getpid()")))
         processes = bench.browser.new_browser_cdp_session().send("SystemInfo.getProcessInfo")
         pages = [
             psutil.Process(p["id"]) for p in processes["processInfo"] if p["type"] == "renderer"
         ]
+        devtools = notebook.page.context.new_cdp_session(notebook.page)
         for done in range(rounds + 1):
             for figure in figures if done else ():
                 for way in ["slider", "ring"] if figure.about["ring"] else ["slider"]:
                     figure.drag(way)
             notebook.page.evaluate("window.watch = null")
             notebook.page.request_gc()
+            heap = devtools.send("Runtime.getHeapUsage")
             yield {
                 "rounds": done,
                 "kernel MB": round(kernel.memory_info().rss / 1e6),
-                "page MB": round(max(page.memory_info().rss for page in pages) / 1e6),
+                "page's heap, MB": round(heap["usedSize"] / 1e6),
+                "page's shared, MB": round(max(page.memory_info().shared for page in pages) / 1e6),
             }
 
 
