@@ -36,7 +36,7 @@ def map_after(edited, edits):
 
 
 def test_forecasts_that_allow_for_mislabelled_birds(edited):
-    panel = map_after(edited, {"return softmax(draws": "return 0.1 + 0.7 * softmax(draws"})
+    panel = map_after(edited, {"return softmax(": "return 0.1 + 0.7 * softmax("})
     forecasts = 0.1 + 0.7 * answers.by_weighing_the_prior(answers.first(2), 5, answers.PLACES)
     assert answers.map_error(panel, forecasts.mean(axis=0)) < 0.06
 
