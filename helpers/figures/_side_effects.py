@@ -34,7 +34,7 @@ class Surroundings:
     def __init__(self, scene: Scene) -> None:
         self._scene = scene
         reached = (thing for thing in self._reach() if isinstance(thing, widgets.Widget))
-        self._widgets = list(reached)
+        self._widgets = set(reached)
 
     def _reach(self) -> Iterator[Any]:
         scene = self._scene

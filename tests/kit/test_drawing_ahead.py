@@ -132,6 +132,12 @@ def test_a_cache_is_no_side_effect():
     assert len(Page(words(lambda n: squares.setdefault(n, n**2))).planned(*EVERYWHERE)) == 6
 
 
+def test_an_update_may_read_its_own_controls():
+    controls = {"n": slider("N", 0, 5, 2)}
+    live = LiveFigure(None, lambda n: f"{n} of {controls['n'].max}", controls)
+    assert Page(live).planned(*EVERYWHERE)[4,]["caption"] == "4 of 5"
+
+
 def test_another_widget_that_update_writes_to_keeps_its_value():
     label = widgets.Label()
     page = Page(words(lambda n: setattr(label, "value", f"n = {n}")))
