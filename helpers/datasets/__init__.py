@@ -3,6 +3,7 @@
 from helpers.datasets._bundled import (
     batters,
     bikes,
+    co2,
     diamonds,
     digits,
     grunfeld,
@@ -11,6 +12,7 @@ from helpers.datasets._bundled import (
     penguin_bills,
     penguins,
     radon,
+    smokers,
     voters,
 )
 from helpers.datasets._reader._read import TableWarning, read_table
@@ -19,6 +21,7 @@ __all__ = [
     "TableWarning",
     "batters",
     "bikes",
+    "co2",
     "diamonds",
     "digits",
     "grunfeld",
@@ -28,5 +31,6 @@ __all__ = [
     "penguins",
     "radon",
     "read_table",
+    "smokers",
     "voters",
 ]

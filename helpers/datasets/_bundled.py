@@ -68,6 +68,19 @@ def voters() -> pd.DataFrame:
     return pd.read_csv(FOLDER / "voters.csv")
 
 
+def smokers() -> pd.DataFrame:
+    """1,566 Americans who smoked in 1971. `quit` is 1 for those who had stopped by 1982.
+
+    `gain_kg` is the change in weight between those years. The other columns are as of 1971.
+    """
+    return pd.read_csv(FOLDER / "smokers.csv")
+
+
+def co2() -> pd.DataFrame:
+    """Carbon dioxide at Mauna Loa, in parts per million, for each `month` from 1965 to 2001."""
+    return pd.read_csv(FOLDER / "co2.csv", parse_dates=["month"])
+
+
 def digits() -> tuple[Array, Array]:
     """1,797 handwritten 8x8 digits as 64 pixels, 1 for ink (above 7 of 16), and their labels."""
     from sklearn.datasets import load_digits  # a second to import; most lessons never need it
