@@ -20,6 +20,7 @@ PUBLIC = [
     "inference",
     "models",
     "workflow",
+    "effects",
     "figures",
     "exercises",
 ]

@@ -1,0 +1,1 @@
+"""Lesson 20: its text, figures and exercises."""
