@@ -136,7 +136,7 @@ def _predict_everyone(
 
 
 def _robust_sd(X: Array, group: Array, y: Array) -> float:
-    """Of the average prediction, if each row has its own size of noise: the formula known as HC3."""
+    """Of the average prediction, if each row has its own size of noise, by the formula HC3."""
     X = np.column_stack([np.ones(len(X)), X])
     pull = np.linalg.pinv(X[group], rtol=1e-10)  # how far each outcome moves each coefficient
     leverage = np.sum(X[group] * pull.T, axis=1)

@@ -18,7 +18,7 @@ FALSE_ALARMS = 0.05  # the chance of adding an interaction to a table that has n
 
 
 def natural_spline(x: Array, count: int) -> Array:
-    """Features for a curve with up to `count` knots, which goes on straight beyond the outer two."""
+    """Features for a curve of up to `count` knots, which goes on straight beyond the outer two."""
     levels = np.linspace(0.02, 0.98, count)
     knots = np.unique(np.quantile(x, levels, method="nearest"))
     if len(knots) <= count / 2 + 1:  # few values, or mostly one: spread the knots over the others

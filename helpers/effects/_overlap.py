@@ -16,6 +16,7 @@ from helpers.effects._study import Study
 SCARCE = 0.05  # a group is absent where its share is below this much of its share of the table
 EXPECTED_IN_A_LEAF = 12  # rows of the smaller group, so that a leaf with none is no accident
 TREES = 40
+LUCK = 0.001
 MOST_DOUBT = 3  # the standard error of a row's prediction, in sds of the noise
 
 
@@ -33,7 +34,7 @@ def gaps_in_treatment(study: Study, terms: Terms) -> list[Gap]:
         return []
     products = {key: term for key, term in terms.items() if len(key) > 1}
     plain = straight_terms(study) | products
-    return [_in_corners(study, plain), _in_sums(study, plain)]
+    return [*_at_the_ends(study), _in_corners(study, plain), _in_sums(study, plain)]
 
 
 def gaps_in_knowledge(study: Study, terms: Terms) -> list[Gap]:
@@ -46,6 +47,18 @@ def gaps_in_knowledge(study: Study, terms: Terms) -> list[Gap]:
         alone = np.sum(doubts * X, axis=1) > MOST_DOUBT**2
         if alone.any():
             found.append(Gap(alone, _to_blame(terms, np.abs(doubts[alone, 1:]).sum(axis=0))))
+    return found
+
+
+def _at_the_ends(study: Study) -> list[Gap]:
+    """Rows beyond the other group's last, if they are too many to be luck."""
+    found = []
+    for name, column in study.columns.select_dtypes("number").items():
+        x = column.to_numpy()
+        for group in (study.treated, ~study.treated):
+            for beyond in (x < x[~group].min(), x > x[~group].max()):
+                if group.mean() ** beyond.sum() < LUCK:
+                    found.append(Gap(beyond, [name]))
     return found
 
 

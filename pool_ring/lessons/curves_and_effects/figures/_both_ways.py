@@ -51,7 +51,7 @@ def both_ways(
     each.set(title="What if each one quit, or didn't?", xlabel="age in 1971")
     each.set(ylabel="expected gain (kg)", xlim=each.get_xlim(), ylim=each.get_ylim())
     label(each, "if they quit", QUIT, ages.max(), tops.max(), ha="right", va="top")
-    label(each, "if they keep smoking", KEPT_SMOKING, ages.min(), bottoms.min(), ha="left")
+    label(each, "if they keep smoking", KEPT_SMOKING, ages.max(), bottoms.min(), ha="right")
     inside = Area(average, PURPLE, 0.3)
     (outline,) = average.plot([], [], **style.POSTERIOR)
     average.set(title="What is the average gap?", xlabel="effect of quitting (kg)", yticks=[])
@@ -71,7 +71,8 @@ def both_ways(
         outline.set_data(grid, densities[count])
         return (
             f"Over {count:,} {'person' if count == 1 else 'people'}, the average gap is "
-            f"**{averages[count].mean():.1f} kg**. Its 90% interval is **{high - low:.1f} kg** wide."
+            f"**{averages[count].mean():.1f} kg**. "
+            f"Its 90% interval is **{high - low:.1f} kg** wide."
         )
 
     return LiveFigure(
@@ -79,7 +80,7 @@ def both_ways(
         update,
         {"count": steps("People in the average", counts, min(OPENING, counts[-1]))},
         presets={"Everyone": {"count": counts[-1]}},
-        alt="Two predicted gains for each person, and the posterior of the average gap between them.",
+        alt="Two predicted gains for each person, and the posterior of their average gap.",
     )
 
 

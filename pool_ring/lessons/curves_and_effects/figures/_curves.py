@@ -29,9 +29,9 @@ def fit_by_age(people: pd.DataFrame, model: Regression, title: str) -> Picture:
     figure, ax = panels(height=290)
     means = _age_groups(ax, people)
     ax.plot(ages, curves.T, color=PURPLE, alpha=0.25, linewidth=1)
-    ax.set(title=title, ylim=(min(-11.5, curves.min()), max(7, curves.max())))
-    age, gain = means.iloc[1]
-    label(ax, "averages of five-year age groups", style.INK, age, gain - 2.2, va="top", ha="left")
+    ax.set(title=title, ylim=(min(-15, curves.min()), max(7, curves.max())))
+    name = "averages of five-year age groups"
+    label(ax, name, style.INK, *means.iloc[-1], va="center", ha="right", xytext=(-45, 0))
     label(ax, "posterior draws", PURPLE, ages[42], curves[:, 42].max() + 1, ha="left")
     return Picture(figure, "Average weight gain by age group, with curves from the posterior.")
 
@@ -46,18 +46,18 @@ def sum_of_bumps(
     shapes = [curve(grid, weights) for weights in one_at_a_time]
     features = np.column_stack([curve(ages, weights) for weights in one_at_a_time])
     best = STEP * np.round(np.linalg.lstsq(features, gains)[0] / STEP)
-    low, high = min(-10.0, best.min()), max(6.0, best.max())
+    low, high = min(-7.0, best.min()), max(5.0, best.max())
 
     figure, ax = panels(height=360)
     _age_groups(ax, people)
     hills = [Area(ax, PURPLE, 0.1) for _ in centres]
     outlines = [ax.plot([], [], color=PURPLE, alpha=0.45, linewidth=0.8)[0] for _ in centres]
     (total,) = ax.plot([], [], **{**style.POSTERIOR, "linewidth": 3})
-    name = label(ax, "sum of the bumps", PURPLE, xytext=(0, 12))
+    name = label(ax, "sum of the bumps", PURPLE, xytext=(-8, 8))
     reach = np.sum(shapes, axis=0).max()
-    ax.set(xlim=(grid[0], grid[-1]), ylim=(reach * low - 0.3, reach * high + 2.5))
+    ax.set(xlim=(grid[0], grid[-1]), ylim=(reach * low - 0.3, reach * high + 2))
     ax.set_title("Can you fit the dots with bumps?")
-    middle = len(grid) // 2
+    place = len(grid) * 5 // 6  # for the name, where no dots are above the curve
 
     def miss(weights: Array) -> float:
         """From the best curve, for a typical person. Their own noise would drown the difference."""
@@ -70,7 +70,7 @@ def sum_of_bumps(
             outline.set_data(grid, weight * shape)
         heights = curve(grid, weights)
         total.set_data(grid, heights)
-        name.set(xy=(grid[middle], heights[middle - 12 : middle + 13].max()))
+        name.set(xy=(grid[place], max(0, heights[place - 14 : place + 15].max())))
         young, old = curve(np.array([30.0, 70.0]), weights)
         verdict = f"It is typically **{miss(weights):.1f} kg** from the best curve."
         if np.allclose(weights, best):
@@ -93,4 +93,4 @@ def sum_of_bumps(
 
 def _opening(count: int) -> list[float]:
     """Uneven weights, so that each bump can be told from its neighbours."""
-    return np.resize([2.0, 5.0, -3.0, 4.0], count).tolist()
+    return np.resize([-3.0, 4.0, -4.0, 4.0], count).tolist()

@@ -22,7 +22,7 @@ def through_the_points(
     figure, ax = panels(height=340)
     for edge in (-Z_90, Z_90):
         ax.axhline(edge, **{**style.PRIOR, "linewidth": 1})
-    label(ax, "90% of the prior", style.PRIOR["color"], 10, Z_90, ha="right")
+    label(ax, "prior", style.PRIOR["color"], 0.1, Z_90, ha="left")
     band = Area(ax, PURPLE, 0.2)
     (curve,) = ax.plot([], [], **style.POSTERIOR)
     (points,) = ax.plot([], [], "o", color=style.INK)

@@ -19,7 +19,7 @@ from pool_ring.lessons.curves_and_effects.figures._people import (
 
 TYPICAL = 20  # cigarettes a day
 EDGES = (0, 5, 10, 15, 20, 30, 40, np.inf)
-STEP = 0.005
+TILTS, STEP = (-0.02, 0.17), 0.005
 PURPLE = style.POSTERIOR["color"]
 
 
@@ -52,10 +52,10 @@ def two_slopes(people: pd.DataFrame, expected_gain: Callable[..., Array]) -> Liv
         TYPICAL: ax.plot([], [], color=PURPLE, **bar)[0],
     }
     gap_names = {
-        0: label(ax, "gap at 0", style.INK, va="top", xytext=(0, -14)),
+        0: label(ax, "gap at 0", style.INK, va="top", xytext=(0, -18)),
         TYPICAL: label(ax, f"gap at {TYPICAL}", PURPLE, va="top", xytext=(0, -14)),
     }
-    ax.set(xlim=(-5, 74), ylim=(-2, 12), xlabel="cigarettes a day in 1971", ylabel=GAIN)
+    ax.set(xlim=(-6, 77), ylim=(-1.5, 11.5), xlabel="cigarettes a day in 1971", ylabel=GAIN)
     ax.set(title="One slope or two? (Dots are averages of similar smokers.)", xticks=grid[::10])
 
     def update(d: float) -> str:
@@ -73,18 +73,14 @@ def two_slopes(people: pd.DataFrame, expected_gain: Callable[..., Array]) -> Liv
         return (
             f"The coefficient b is **{b:z.1f} kg**, and the gap at {TYPICAL} a day is "
             f"**{typical_gap:z.1f} kg**. This d is {'inside' if low <= d <= high else 'outside'} "
-            f"its 90% interval, {low:.2f} to {high:.2f}."
+            f"its 90% interval, {low:.3f} to {high:.3f}."
         )
 
+    best_tilt = round(float(np.clip(STEP * round(best[3] / STEP), *TILTS)), 3)
     return LiveFigure(
         figure,
         update,
-        {"d": slider("Quitters' extra slope, d", -0.02, 0.17, 0.0, STEP)},
-        presets={
-            "The best tilt": {
-                "d": round(float(np.clip(STEP * round(best[3] / STEP), -0.02, 0.17)), 3)
-            },
-            "A steep tilt": {"d": 0.16},
-        },
-        alt="Weight gain against cigarettes a day, with a line for quitters and one for the others.",
+        {"d": slider("Quitters' extra slope, d", *TILTS, 0.0, STEP)},
+        presets={"The best tilt": {"d": best_tilt}, "A steep tilt": {"d": 0.16}},
+        alt="Weight gain against cigarettes a day, with one line for quitters and one for others.",
     )
