@@ -57,7 +57,7 @@ def curved_terms(study: Study) -> Terms:
 def with_interactions(study: Study, terms: Terms) -> Terms:
     """Add, one by one, the products that clearly predict the outcome or the treatment.
 
-    Looking at both is Belloni, Chernozhukov and Hansen's double selection.
+    A confounder that shows only faintly in one of the two may be plain in the other.
     """
     pairs = combinations(straight_terms(study).items(), 2)
     products = [(a + b, x * z) for (a, xs), (b, zs) in pairs for x in xs.T for z in zs.T]

@@ -130,6 +130,7 @@ def test_the_diamonds_in_dollars(lesson, says):
     found = [effect["mean"] for effect in lesson["in_dollars"].values()]
     assert found == pytest.approx([small, large, gaps.mean()], rel=0.01)
     says("about {} dollars on a small stone, and about {} on", *map(round_figure, (small, large)))
+    assert STONES.query("carat < 0.5")["cut"].eq("Fair").mean() < 0.02
     says("whole table it's about {}.", round_figure(gaps.mean()))
     middling = np.exp(np.array([ideal.mean(), fair.mean()]) - fit.scale / 2)
     says("gives only about {} dollars", round_figure(middling[0] - middling[1]))

@@ -6,7 +6,17 @@ import numpy as np
 import pandas as pd
 from matplotlib.axes import Axes
 
-from helpers.figures import Area, Handle, LiveFigure, Picture, label, panels, slider, style
+from helpers.figures import (
+    Area,
+    Handle,
+    LiveFigure,
+    Picture,
+    label,
+    legend_above,
+    panels,
+    slider,
+    style,
+)
 from helpers.models import Regression
 from pool_ring.lessons.common import Array
 from pool_ring.lessons.curves_and_effects.figures._people import GAIN, draw_averages
@@ -50,27 +60,24 @@ def sum_of_bumps(
 
     figure, ax = panels(height=360)
     _age_groups(ax, people)
-    hills = [Area(ax, PURPLE, 0.1) for _ in centres]
+    hills = [Area(ax, PURPLE, 0.12, label="a bump times its weight") for _ in centres]
     outlines = [ax.plot([], [], color=PURPLE, alpha=0.45, linewidth=0.8)[0] for _ in centres]
-    (total,) = ax.plot([], [], **{**style.POSTERIOR, "linewidth": 3})
-    name = label(ax, "sum of the bumps", PURPLE, xytext=(-8, 8))
+    (total,) = ax.plot([], [], **{**style.POSTERIOR, "linewidth": 3}, label="their sum")
+    legend_above(figure, [hills[0], total])  # a label would land on one bump or another
     reach = np.sum(shapes, axis=0).max()
-    ax.set(xlim=(grid[0], grid[-1]), ylim=(reach * low - 0.3, reach * high + 2))
+    ax.set(xlim=(grid[0], grid[-1]), ylim=(reach * low - 0.3, reach * high + 0.3))
     ax.set_title("Can you fit the dots with bumps?")
-    place = len(grid) * 5 // 6  # for the name, where no dots are above the curve
 
     def miss(weights: Array) -> float:
         """From the best curve, for a typical person. Their own noise would drown the difference."""
         return float(np.sqrt(np.mean((features @ (weights - best)) ** 2)))
 
     def update(**values: float) -> str:
-        weights = np.array([values[key] for key in controls])
+        weights = np.array([values[f"weight_{i}"] for i in range(len(centres))])
         for hill, outline, shape, weight in zip(hills, outlines, shapes, weights, strict=True):
             hill.show(grid, weight * shape)
             outline.set_data(grid, weight * shape)
-        heights = curve(grid, weights)
-        total.set_data(grid, heights)
-        name.set(xy=(grid[place], max(0, heights[place - 14 : place + 15].max())))
+        total.set_data(grid, curve(grid, weights))
         young, old = curve(np.array([30.0, 70.0]), weights)
         verdict = f"It is typically **{miss(weights):.1f} kg** from the best curve."
         if np.allclose(weights, best):
