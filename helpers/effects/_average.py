@@ -121,7 +121,7 @@ def _predict_everyone(
     model = Regression("normal", rng, formula=formula)
     if study.yes is not None:
         # A rare value often has only one answer, and a wide prior then slows the chains to a crawl.
-        model.set_params(family="bernoulli", priors={"default width": 1}, draws=400)
+        model.set_params(family="bernoulli", priors={"default width": 1}, draws=800)
     model.fit(table[group].assign(y=y))
     totals, each_row = np.zeros(DRAWS), []
     for first in range(0, len(X), ROWS_AT_ONCE):

@@ -17,6 +17,7 @@ SCARCE = 0.05  # a group is absent where its share is below this much of its sha
 EXPECTED_IN_A_LEAF = 12  # rows of the smaller group, so that a leaf with none is no accident
 TREES = 40
 LUCK = 0.001
+EXPECTED_NEARBY = 20  # rows of the smaller group, from which to judge a group's local share
 MOST_DOUBT = 3  # the standard error of a row's prediction, in sds of the noise
 
 
@@ -51,14 +52,17 @@ def gaps_in_knowledge(study: Study, terms: Terms) -> list[Gap]:
 
 
 def _at_the_ends(study: Study) -> list[Gap]:
-    """Rows beyond the other group's last, if they are too many to be luck."""
+    """Rows beyond the other group's last, if too many to be luck given the rows just before."""
+    nearby = round(EXPECTED_NEARBY * len(study.y) / study.smaller_group)
     found = []
     for name, column in study.columns.select_dtypes("number").items():
-        x = column.to_numpy()
-        for group in (study.treated, ~study.treated):
-            for beyond in (x < x[~group].min(), x > x[~group].max()):
-                if group.mean() ** beyond.sum() < LUCK:
-                    found.append(Gap(beyond, [name]))
+        for x in (column.to_numpy(), -column.to_numpy()):
+            inwards = np.argsort(-x, kind="stable")
+            group = study.treated == study.treated[inwards[0]]
+            beyond = x > x[~group].max()
+            just_before = inwards[beyond.sum() :][:nearby]
+            if group[just_before].mean() ** beyond.sum() < LUCK:
+                found.append(Gap(beyond, [name]))
     return found
 
 
