@@ -169,21 +169,40 @@ def test_a_table_that_cannot_answer_is_refused(spoil, message):
         pasted(spoil(simulated()))
 
 
+def error_of_the_true_model(table, terms):
+    table = table.astype({"t": int})
+    fit = smf.ols(f"y ~ {terms}", table).fit(cov_type="HC3")
+    gaps = fit.predict(table.assign(t=1)) - fit.predict(table.assign(t=0))
+    return np.hypot(average_effect(fit, table, "t", 0, 1)[1], gaps.sem())
+
+
 @pytest.mark.slow
 @pytest.mark.parametrize(
-    "world",
-    [worlds.curved_confounding, worlds.effect_that_differs, worlds.confounding_by_a_product],
+    ("world", "true_terms"),
+    [
+        (worlds.curved_confounding, "t + I(a**2) + b"),
+        (worlds.effect_that_differs, "t * (a + I(a**2)) + b"),
+        (worlds.confounding_by_a_product, "t + a:b"),
+    ],
 )
-def test_the_interval_covers_the_truth_nine_times_in_ten(world):
+def test_the_interval_covers_the_truth_nine_times_in_ten(world, true_terms):
     runs = 30
-    errors, covered = [], 0
+    misses, widths, covered = [], [], 0
     for seed in range(runs):
         table, truth = world(np.random.default_rng(seed))
         # By chance a tail may hold only one group, which the cell itself would refuse.
         found = effects.average_effect(table, "y", "t", ["a", "b", "c"], overlap_only=True)
         covered += found.low < truth < found.high
-        errors.append((found.mean - truth) * 2 * Z_90 / (found.high - found.low))
+        error = (found.high - found.low) / (2 * Z_90)
+        misses.append((found.mean - truth) / error)
+        widths.append(error / error_of_the_true_model(table, true_terms))
     assert covered >= stats.binom.ppf(0.001, runs, 0.9)
-    # In standard errors, the misses should be standard normal: no bias, and no needless width.
-    assert abs(np.mean(errors)) < stats.norm.isf(0.001) / np.sqrt(runs)
-    assert np.sum(np.square(errors)) > stats.chi2.ppf(0.001, runs)
+    assert abs(np.mean(misses)) < stats.norm.isf(0.001) / np.sqrt(runs)
+    assert 0.95 < np.mean(widths) < 1.25, "not knowing the true terms should cost a little"
+
+
+@pytest.mark.slow
+def test_a_yes_or_no_with_curved_confounding():
+    table, truth = worlds.yes_or_no(np.random.default_rng(0))
+    found = effects.average_effect(table, "y", "t", ["a", "b", "c"], mass=0.999)
+    assert found.low < truth < found.high
