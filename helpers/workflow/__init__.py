@@ -10,12 +10,14 @@ from helpers.workflow._regression_contest import RegressionContest
 from helpers.workflow._regression_data import RegressionData
 from helpers.workflow._regression_fit import RegressionFit
 from helpers.workflow._save import save_csv
+from helpers.workflow.forecasting import Forecast
 
 __all__ = [
     "BlankFiller",
     "Contest",
     "Dataset",
     "Fit",
+    "Forecast",
     "RegressionContest",
     "RegressionData",
     "RegressionFit",
