@@ -1,0 +1,1 @@
+"""Lesson 21: forecasting with a level and a slope that wander."""
