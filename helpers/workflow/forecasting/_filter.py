@@ -50,6 +50,8 @@ class Filter:
         grid = product(LEVEL_TO_NOISE, SLOPES, SEASON_SDS if model.seasons else [(0, 0)])
         ratio, slope_sd, self.lasting, size, change = np.array([(a, *b, *c) for a, b, c in grid]).T
         periods = [s.period for s in model.seasons for _ in s.waves(np.zeros(1)).T]
+        # Many series have a steady trend or none, so those settings get more of the prior.
+        self.log_prior = np.log(np.where(slope_sd == 0, 6, 1) * np.where(ratio == 0, 3, 1))
         self.noise = 1 / (1 + ratio**2)
         self.wander = np.array([1 - self.noise, slope_sd**2, *(change**2 / p for p in periods)])
 
@@ -105,7 +107,8 @@ class Filter:
         free = self.count - SPENT
         squares = np.maximum(self.squares, np.finfo(float).tiny)
         log_evidence = -0.5 * (self.log_variances + free * np.log(squares))
-        return softmax(log_evidence + free / self.count * self._log_jacobians[:, None])
+        log_evidence += free / self.count * self._log_jacobians[:, None]
+        return softmax(self.log_prior + log_evidence)
 
     def paths(self, steps: int, count: int, rng: np.random.Generator) -> Array:
         """Draws from the posterior predictive: a row for each path, in the readings' units."""

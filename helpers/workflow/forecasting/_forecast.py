@@ -60,7 +60,6 @@ class Forecast:
         self.backtest = rounds.set_axis(dates)
         self.errors = _verdict.errors(self.backtest)
         self.coverage = _verdict.coverage(self.backtest)
-        self.problems = _verdict.problems(self.backtest, steps, mass)
 
         paths = forecaster.paths(values, steps, PATHS)
         self.paths = pd.DataFrame(paths, columns=schedule.future.rename(date))
@@ -70,7 +69,11 @@ class Forecast:
         self.total = self.paths.sum(axis=1).quantile(quantiles).set_axis(names).rename("total")
 
         model = forecaster.filter.model
-        self.scale = model.scales[forecaster.filter.posterior().sum(axis=1).argmax()].name
+        scale = model.scales[forecaster.filter.posterior().sum(axis=1).argmax()]
+        self.problems = _verdict.problems(self.backtest, steps, mass)
+        self.problems += _verdict.unseen_seasons(schedule, steps)
+        self.problems += _verdict.leaps(readings.transform(scale.forward))
+        self.scale = scale.name
         self.seasons = tuple(season.name for season in model.seasons)
         self._mass = mass
         self._about = (

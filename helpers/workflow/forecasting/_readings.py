@@ -81,11 +81,12 @@ def _days(column: pd.Series, day_first: bool | None) -> pd.Series:
     if not pd.api.types.is_datetime64_any_dtype(column):
         texts = column.astype(object).map(lambda cell: str(cell).strip() or None, "ignore")
         texts = texts.astype("string")
-        if texts.dropna().str.fullmatch(r"-?[\d]+(\.\d*)?").all():
+        if texts.dropna().str.fullmatch(r"-?\d+(\.\d*)?").all():
             return _from_digits(texts)
         texts = texts.str.replace(TIME_ZONE, r"\1", regex=True)
-        texts = texts.str.replace(r"(?i)^(\d{4})\W?Q([1-4])$", r"\1Q\2", regex=True)
-        texts = texts.str.replace(r"(?i)^Q([1-4])\W?(\d{4})$", r"\2Q\1", regex=True)
+        for quarter, month in enumerate(("01", "04", "07", "10"), start=1):
+            for pattern in (rf"(?i)^(\d{{4}})\W?Q{quarter}$", rf"(?i)^Q{quarter}\W?(\d{{4}})$"):
+                texts = texts.str.replace(pattern, rf"\1-{month}", regex=True)
         column = moments(texts, day_first)
     return column.dt.tz_localize(None).dt.normalize()
 

@@ -1,13 +1,18 @@
-"""What a backtest says, in numbers and in words."""
+"""How far a forecast can be trusted, in numbers and in words."""
 
 import numpy as np
 import pandas as pd
 
 from helpers.workflow.forecasting._backtest import AVERAGE, LAST_SEASON, MODEL
+from helpers.workflow.forecasting._schedule import Schedule
+from helpers.workflow.forecasting._seasons import possible_seasons, seasons_of
 
 CLEARLY_BETTER = 0.9  # a rival's error, as a share of the model's
 TOO_MANY_MISSES = 2  # times as many as the intervals promise
-MIN_STRETCHES = 3
+MIN_STRETCHES = 3  # of `steps` readings each, in the backtest
+A_SEASON = 0.25  # of a cycle: a shorter forecast can do without the season
+NEGLIGIBLE = 1e-3  # an error, as a share of the average's
+LEAP = 5  # times the fifth biggest change, which two wrong readings leave alone
 
 
 def errors(backtest: pd.DataFrame) -> pd.Series:
@@ -23,7 +28,7 @@ def coverage(backtest: pd.DataFrame) -> float:
 def problems(backtest: pd.DataFrame, steps: int, mass: float) -> tuple[str, ...]:
     found = []
     error = errors(backtest)
-    if error.min() < CLEARLY_BETTER * error[MODEL]:
+    if error.min() + NEGLIGIBLE * error[AVERAGE] < CLEARLY_BETTER * error[MODEL]:
         found.append(
             f'"{error.idxmin().capitalize()}" did better, so do not trust this forecast. The '
             "series may have a cycle, a holiday or a pull to its average that the model lacks."
@@ -33,3 +38,24 @@ def problems(backtest: pd.DataFrame, steps: int, mass: float) -> tuple[str, ...]
     if backtest.index.nunique() < MIN_STRETCHES * steps:
         found.append("The series is short for so many steps, so the backtest proves little.")
     return tuple(found)
+
+
+def unseen_seasons(schedule: Schedule, steps: int) -> tuple[str, ...]:
+    return tuple(
+        f"The series is too short to show a season of the {season.name}. If it has one, this "
+        "forecast misses it."
+        for season in possible_seasons(schedule)
+        if season not in seasons_of(schedule, schedule.slots) and steps >= A_SEASON * season.period
+    )
+
+
+def leaps(readings: pd.Series) -> tuple[str, ...]:
+    """One wild reading can spoil a forecast, and the backtest cannot see that if it is the last."""
+    changes = readings.diff().abs().nlargest(5)
+    leaping = changes[changes > LEAP * changes.iloc[-1]]
+    if leaping.empty or changes.iloc[-1] == 0:
+        return ()
+    return (
+        f"The series leaps on reaching {leaping.index.min():%Y-%m-%d}, which may distort the "
+        "forecast. Blank any reading that is wrong or incomplete, or start after a lasting change.",
+    )
