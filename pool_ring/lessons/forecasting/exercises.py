@@ -67,7 +67,7 @@ def _frozen_in_a_gap(
     "Catching up",
     cases=[
         Case({"jump": 3.0, "gain": 0.7, "months": 2}),
-        Case({"jump": -8.0, "gain": 0.1, "months": 12}),
+        Case({"jump": -8.0, "gain": 0.1, "months": 11}),
         Case({"jump": 5.0, "gain": 0.4, "months": 0}, about="no new readings yet"),
     ],
     hints=[

@@ -43,7 +43,7 @@ def test_the_fan_is_statsmodels(lesson, level_sd):
     fit, score = Seen(live)[0], Seen(live)[1]
     years, edge = fit.area("posterior")
     assert edge[:48] == pytest.approx([*high, *low[::-1]]) and years[0] == pytest.approx(2002)
-    assert fit.in_view(years, edge).all()
+    assert fit.in_view(years, edge).all() and fit.in_view(*fit.line("posterior")).all()
     assert score.lines("likelihood")[1][0] == pytest.approx([level_sd, theirs.llf])
     reads(live.caption, "evidence is {}. A year ahead, the fan is {}", theirs.llf, (high - low)[11])
 
