@@ -44,8 +44,11 @@ class Birds:
 
     def __init__(self, ax: Axes, flipper: Array, mass: Array, show_lost: bool) -> None:
         self._flipper, self._mass = flipper, mass
-        margin = 0.2 * np.ptp(flipper)
-        ax.set(xlim=(flipper.min() - margin, flipper.max() + margin), xlabel="flipper length (mm)")
+        margin = 0.3 * np.ptp(flipper)
+        ax.set(
+            xlim=(flipper.min() - 0.7 * margin, flipper.max() + margin),
+            xlabel="flipper length (mm)",
+        )
         ax.set(ylim=(mass.min() - 0.05 * np.ptp(mass), mass.max() + 0.1 * np.ptp(mass)))
         ax.set_ylabel("mass (g)")
         (self._measured,) = ax.plot([], [], "o", color=style.MUTED, markersize=4, mew=0)
@@ -59,7 +62,7 @@ class Birds:
         key("● measured", style.PRIOR["color"], 0.9)
         self._name = key("", style.INK, 0.82)
         if show_lost:
-            key("× really", style.INK, 0.74)
+            key("× lost", style.INK, 0.74)
 
     def show(self, holed: Array, name: str, treatment: Treatment) -> None:
         blank = np.isnan(holed)
@@ -83,10 +86,10 @@ class Answers:
         self._x = x
         low, high = min(answers.min(), truth), max(answers.max(), truth)
         self._span = high - low or 1.0
-        ax.set(xlim=(0, 1.3 * x[-1]), ylim=(low - 0.1 * self._span, high + 0.2 * self._span))
+        ax.set(xlim=(0, 1.4 * x[-1]), ylim=(low - 0.1 * self._span, high + 0.14 * self._span))
         ax.set_xticks(np.linspace(0, x[-1], 4))
         ax.plot([0, x[-1]], [truth, truth], **style.TRUTH)
-        above = (0, 16)  # clear of the curves, which wobble around the line
+        above = (0, 7)  # clear of the curves, which wobble around the line
         label(ax, "with no blanks", style.INK, x[-1] / 2, truth, xytext=above, fontsize=9.5)
         self._curves = {
             name: ax.plot([], [], linewidth=2.4, marker=marker, markevery=[-1], **_look(name))[0]
@@ -172,7 +175,7 @@ def why_blank(
     truth = analysis(flipper)
 
     figure, (left, right) = panels(2, height=340)
-    left.set_title("Are the drawn flippers like the lost ones?")
+    left.set_title("Do the draws match what was lost?")
     birds = Birds(left, flipper, mass, show_lost=True)
     right.set_title("Do we recover the average?")
     right.set(xlabel="strength of the tendency (0 is a lottery)", ylabel="average flipper (mm)")

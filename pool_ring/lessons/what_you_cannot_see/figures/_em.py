@@ -72,8 +72,8 @@ def play_em(
     controls = {"rounds": slider("Rounds of EM", 0, ROUNDS, 0)}
     for ring in ("green", "blue"):
         length, depth = f"{ring}_length", f"{ring}_depth"
-        controls[length] = slider(f"Start of {ring}: length (mm)", 32, 60, SILLY[length])
-        controls[depth] = slider(f"Start of {ring}: depth (mm)", 13, 21.5, SILLY[depth], 0.5)
+        controls[length] = slider(f"Start of {ring}: length (mm)", 33, 59, SILLY[length])
+        controls[depth] = slider(f"Start of {ring}: depth (mm)", 13.5, 21, SILLY[depth], 0.5)
     return LiveFigure(
         figure,
         update,

@@ -26,7 +26,7 @@ class MixtureView:
     """Up to three groups. A bird's colour is a blend of theirs, weighted by its chances."""
 
     def __init__(self, ax: Axes, X: Array) -> None:
-        bill_axes(ax, holding=X)
+        bill_axes(ax, margin=0.04, holding=X)
         self._birds = ax.scatter(*X.T, s=18, color=style.MUTED, linewidths=0, alpha=0.75)
         self._ovals = [ax.plot([], [], color=c, linewidth=2.6)[0] for c in style.CLASS_COLOURS]
 
