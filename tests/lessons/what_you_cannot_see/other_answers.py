@@ -1,6 +1,9 @@
 import numpy as np
 from scipy import integrate, stats
 
+TURNED = "heights = np.exp(-(means[:, 0] - length) ** 2 / (2 * variances)) / np.sqrt(variances)"
+EQUIVALENT = {"chances_from_length": {TURNED: "the difference is squared"}}
+
 
 def chances_from_length__by_scipy(length, shares, means, covariances):
     joint = shares * stats.norm.pdf(length, means[:, 0], covariances[:, 0, 0] ** 0.5)

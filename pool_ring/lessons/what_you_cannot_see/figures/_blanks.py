@@ -19,7 +19,7 @@ Pooled = Callable[[Analysis, Treatment, Array], float]
 SHARES = np.linspace(0, 0.6, 31)
 STRENGTHS = np.linspace(0, 3, 31)
 SHARE_LOST = 0.3
-LOOKS = {
+LOOKS: dict[str, dict[str, Any]] = {
     "drop": {"color": style.CLASS_COLOURS[2], "linestyle": (0, (4, 1.5))},
     "median": {"color": style.WARNING, "linestyle": (0, (1, 1))},
     "draw": {"color": style.POSTERIOR["color"], "linestyle": "-"},
@@ -144,7 +144,7 @@ def more_blanks(
         "share": slider("Flippers that are blank", 0, SHARES[-1], 0.0, SHARES[1], readout=".0%"),
         "shown": choice("Shown on the left", list(treatments), opening),
     }
-    presets = {
+    presets: dict[str, dict[str, Any]] = {
         "A fifth blank": {"share": 0.2},
         "Drawn flippers": {"share": 0.2, "shown": "draw"},
     }

@@ -27,7 +27,7 @@ class MixtureView:
 
     def __init__(self, ax: Axes, X: Array) -> None:
         bill_axes(ax, margin=0.04, holding=X)
-        self._birds = ax.scatter(*X.T, s=18, color=style.MUTED, linewidths=0, alpha=0.75)
+        self._birds = ax.scatter(X[:, 0], X[:, 1], 18, color=style.MUTED, linewidths=0, alpha=0.75)
         self._ovals = [ax.plot([], [], color=c, linewidth=2.6)[0] for c in style.CLASS_COLOURS]
 
     def show(self, model: Model, chances: Array | None) -> None:
