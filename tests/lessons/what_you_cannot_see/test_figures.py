@@ -25,8 +25,8 @@ SWAPPED = [SILLY[0], SILLY[2], SILLY[1]]
 @pytest.mark.parametrize(
     ("preset", "centres"),
     [
-        ("The silly start, played", SILLY),
-        ("The bad start, played", BAD),
+        ("First start, played", SILLY),
+        ("Second start, played", BAD),
         ("Rings swapped", SWAPPED),
     ],
 )
@@ -51,7 +51,7 @@ def test_the_rings_set_the_start_and_the_birds_begin_grey(lesson):
     live.drag(0, *BAD[1])
     live.drag(1, *BAD[2])
     dragged = live.values
-    assert at(live, "A bad start").values == dragged
+    assert at(live, "Second start").values == dragged
     assert len(np.unique(Seen(live)[0].ax.collections[0].get_facecolor(), axis=0)) == 1
 
 

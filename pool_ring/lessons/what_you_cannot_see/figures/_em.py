@@ -81,9 +81,9 @@ def play_em(
         drag=[Handle(ax, x=f"{ring}_length", y=f"{ring}_depth") for ring in ("green", "blue")],
         play="rounds",
         presets={
-            "The silly start, played": {"rounds": ROUNDS},
-            "A bad start": BAD,
-            "The bad start, played": {**BAD, "rounds": ROUNDS},
+            "First start, played": {"rounds": ROUNDS},
+            "Second start": BAD,
+            "Second start, played": {**BAD, "rounds": ROUNDS},
             "Rings swapped": {**SWAPPED, "rounds": ROUNDS},
         },
         alt="Penguins' bills without their species, and three ovals that EM moves to fit them.",
