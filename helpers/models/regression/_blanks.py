@@ -19,7 +19,7 @@ MOST_DONORS = 2000
 FIRST_SWEEPS = 5
 FEWEST_TO_MARK = 10  # fewer blanks than this cannot show how their rows differ
 
-LogLikelihood = Callable[[Array, int, Array], Array]
+LogLikelihood = Callable[[Array, list[int], Array], Array]
 
 
 def marked_columns(features: Array) -> list[int]:
@@ -76,6 +76,8 @@ class Donors:
 class Completion:
     """The training features, with a current draw in each blank. `codes` number the groups."""
 
+    rounds = 1  # of redrawing, to get a table that owes little to the last
+
     def __init__(self, features: Array, codes: Array, rng: np.random.Generator) -> None:
         self.blank = np.isnan(features)
         self._codes = codes
@@ -90,7 +92,7 @@ class Completion:
         return np.hstack([others, means_of_the_others(self.features[:, wanted], self._codes)])
 
     def redraw(self, rng: np.random.Generator, log_likelihood: LogLikelihood | None = None) -> None:
-        """One column at a time. `log_likelihood(rows, column, candidates)` scores the outcomes."""
+        """One column at a time. `log_likelihood(rows, columns, candidates)` scores outcomes."""
         for column in np.flatnonzero(self.blank.any(axis=0)).tolist():
             rows = self.blank[:, column]
             wanted = np.arange(self.blank.shape[1]) == column
@@ -101,7 +103,7 @@ class Completion:
             merit = rng.gumbel(size=candidates.shape)
             if log_likelihood:
                 candidates[:, -1] = self.features[rows, column]  # so that a rare good fit can stay
-                merit += log_likelihood(rows, column, candidates)
+                merit += log_likelihood(rows, [column], candidates[..., None])
             self.features[rows, column] = candidates[np.arange(len(merit)), merit.argmax(axis=1)]
 
     def filler(self, seed: int) -> Callable[[Array, int | None], Array]:

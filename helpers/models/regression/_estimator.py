@@ -21,7 +21,9 @@ from helpers.inference._tuning import checked_run_length
 from helpers.models._arviz import posterior_tree, prior_tree
 from helpers.models._input import check_same_rows
 from helpers.models.regression._arrays import Arrays
+from helpers.models.regression._at_random import CompletionAtRandom
 from helpers.models.regression._blanks import Completion, marked_columns
+from helpers.models.regression._enough_known import check_enough_known
 from helpers.models.regression._formula import Formula, refuse_extras
 from helpers.models.regression._posterior import Posterior
 from helpers.models.regression._priors import Priors
@@ -54,7 +56,8 @@ class Regression(RegressorMixin, BaseEstimator):
     The terms are a `formula`'s, or else the columns of X and an offset for each of `groups`.
     `family` is "normal", "student", "lognormal", "gamma", "hurdle_gamma", "poisson",
     "negative_binomial", "bernoulli", "binomial" or "ordinal". All is in the data's own units, and a
-    NaN feature is drawn from the rest of its row.
+    NaN feature is drawn from the rest of its row. A column with many gets a coefficient for being
+    blank, unless `mark_blanks` is False, which assumes that they are missing at random.
 
     `priors` maps a coefficient's name to (mean, sd), and any other parameter's name to its scale.
     With `prior_only` the outcomes only set the priors' scale, so that every method shows what the
@@ -79,6 +82,7 @@ class Regression(RegressorMixin, BaseEstimator):
         prior_only: bool = False,
         draws: int | None = None,
         chains: int = 16,
+        mark_blanks: bool = True,
     ) -> None:
         self.family = family
         self.random_state = random_state
@@ -87,6 +91,7 @@ class Regression(RegressorMixin, BaseEstimator):
         self.prior_only = prior_only
         self.draws = draws
         self.chains = chains
+        self.mark_blanks = mark_blanks
 
     def __sklearn_is_fitted__(self) -> bool:
         return hasattr(self, "draws_")
@@ -130,6 +135,8 @@ class Regression(RegressorMixin, BaseEstimator):
 
     def _read(self, X: Any, y: Any, groups: Any, exposure: Any) -> None:
         family = FAMILIES[one_of("family", self.family, tuple(FAMILIES))]
+        if self.mark_blanks not in (True, False):
+            raise ValueError(f"mark_blanks must be True or False; got {self.mark_blanks!r}.")
         self._reader: Arrays | Formula
         if self.formula is None:
             if y is None:
@@ -155,8 +162,13 @@ class Regression(RegressorMixin, BaseEstimator):
         terms = self._reader.terms
         family = FAMILIES[self.family](self._y)
         codes = rows.grouped[-1].codes if rows.grouped else np.empty(0, int)
-        completion = Completion(rows.features, codes, rng)
-        marked = marked_columns(rows.features)
+        if self.mark_blanks:
+            completion = Completion(rows.features, codes, rng)
+            marked = marked_columns(rows.features)
+        else:
+            check_enough_known(rows.features, terms.features)
+            completion = CompletionAtRandom(rows.features, codes, rng)
+            marked = []
         design = Design(completion.features, completion.blank, marked, bool(terms.intercept))
         markers = [f"{terms.features[column]} = (blank)" for column in marked]
         terms = replace(terms, features=terms.features + markers)

@@ -54,6 +54,10 @@ class Sampler:
             joint = self._joint()
             parts.append(sample(joint, length, chains, self.rng))
             self._redraw_blanks(joint, parts[-1].effects[-1, -1], parts[-1].logs[-1, -1])
+            for _ in range(self.completion.rounds - 1):
+                joint = self._joint()
+                between = sample(joint, 1, 1, self.rng)
+                self._redraw_blanks(joint, between.effects[-1, -1], between.logs[-1, -1])
         return parts[WARM_UP_COMPLETIONS:]
 
     @np.errstate(all="ignore")
@@ -64,19 +68,19 @@ class Sampler:
         base = self.rows.offset + joint.Z @ effects[joint.width :]
         own = dict(zip(joint.own_names, np.exp(logs), strict=False))
 
-        def log_likelihood(rows: Array, column: int, candidates: Array) -> Array:
+        def log_likelihood(rows: Array, columns: list[int], candidates: Array) -> Array:
             matrix = design.matrix(completion.features[rows], completion.blank[rows])
             score = matrix @ coefficients + base[rows]
-            changes = candidates - completion.features[rows, column, None]
-            scores = score[:, None] + coefficients[design.first + column] * changes
+            changes = candidates - completion.features[rows][:, None, columns]
+            scores = score[:, None] + changes @ coefficients[design.first :][columns]
             p = {**own, "trials": self.rows.trials[rows, None]}
 
             def shifted_by(shift: float) -> Array:
                 return self.family.log_likelihood(self.y[rows, None], scores + shift, p)
 
-            if column not in design.marked:
+            if columns[0] not in design.marked:
                 return shifted_by(0)
-            marker = completion.blank.shape[1] + design.marked.index(column)
+            marker = completion.blank.shape[1] + design.marked.index(columns[0])
             step = scores.std(axis=1).mean() / np.sqrt(len(scores))
             shift = self._marker_shift(shifted_by, step)
             coefficients[design.first + marker] += shift
