@@ -5,6 +5,7 @@ from helpers.workflow._columns import review_columns
 from helpers.workflow._contest import Contest
 from helpers.workflow._dataset import Dataset
 from helpers.workflow._fit import Fit, mcmc_seconds
+from helpers.workflow._groups import Groups, find_groups
 from helpers.workflow._outcome import outcome_copies
 from helpers.workflow._regression_contest import RegressionContest
 from helpers.workflow._regression_data import RegressionData
@@ -18,9 +19,11 @@ __all__ = [
     "Dataset",
     "Fit",
     "Forecast",
+    "Groups",
     "RegressionContest",
     "RegressionData",
     "RegressionFit",
+    "find_groups",
     "mcmc_seconds",
     "outcome_copies",
     "review_columns",
