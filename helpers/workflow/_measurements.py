@@ -50,7 +50,7 @@ def _check_column(column: pd.Series) -> None:
 def _check_repeats(values: Array, names: pd.Index) -> None:
     centred = values - values.mean(axis=0)
     # QR's diagonal is what remains of each column once those before it are accounted for.
-    remains = np.abs(np.linalg.qr(centred, mode="r").diagonal())
+    remains = np.abs(np.diagonal(np.linalg.qr(centred, mode="r")))
     new_spread = remains / np.linalg.norm(centred, axis=0)
     if new_spread.min() < LEAST_NEW_SPREAD:
         raise ValueError(f"{names[new_spread.argmin()]!r} repeats other columns. Leave it out.")

@@ -7,6 +7,7 @@ import statsmodels.api as sm
 from scipy.special import expit
 
 from helpers.datasets import penguins
+from helpers.inference import InferenceWarning
 from helpers.models import Regression
 from helpers.workflow import RegressionData, RegressionFit
 
@@ -84,6 +85,13 @@ def test_rows_whose_blank_means_something_are_predicted_for_what_they_are():
     y = np.where(none, -5, 2 * x) + rng.normal(size=300)
     model = Regression().fit(np.where(none, np.nan, x)[:, None], y)
     assert model.predict([[np.nan], [0]]) == pytest.approx([-5, 0], abs=0.6)
+
+
+def test_a_column_with_few_known_values_gets_a_warning():
+    birds = penguins()
+    X = birds[FEATURES].assign(flipper_length_mm=birds["flipper_length_mm"][::40])
+    with pytest.warns(InferenceWarning, match="Too few rows have 'flipper_length_mm'"):
+        Regression().fit(X, birds["body_mass_g"])
 
 
 def test_text_never_seen_gets_no_prediction_and_blank_text_a_wider_one():

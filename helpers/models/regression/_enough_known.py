@@ -1,8 +1,12 @@
-"""Whether the known cells can teach the blank ones, when the slopes are to rest on those draws."""
+"""Whether the known cells can teach the blank ones."""
+
+import warnings
 
 import numpy as np
 
 from helpers._checks import Array
+from helpers._wording import some
+from helpers.inference import InferenceWarning
 from helpers.models.regression._default_prior import is_two_valued, spread
 
 # With fewer known rows, the draws mostly learn from each other.
@@ -12,7 +16,21 @@ REPEAT = 1e-5  # in sds: a direction with less spread has none
 INVOLVED = 0.01  # a column with a smaller part in that direction is not to blame
 
 
+def warn_of_few_known(features: Array, names: list[str]) -> None:
+    """With marked blanks. The predictions may still serve, so this is no error."""
+    needed = min(FEWEST_ROWS + ROWS_PER_FEATURE * len(names), len(features) / 2)
+    counts = np.sum(~np.isnan(features), axis=0)
+    if scarce := [name for name, count in zip(names, counts, strict=True) if count < needed]:
+        warnings.warn(
+            f"Too few rows have {some(list(map(repr, scarce)))} to draw the blanks from, so the "
+            "coefficients may be far off. Leave out such columns.",
+            InferenceWarning,
+            stacklevel=4,
+        )
+
+
 def check_enough_known(features: Array, names: list[str]) -> None:
+    """With blanks missing at random, when the slopes rest on the draws."""
     known = ~np.isnan(features)
     holed = np.flatnonzero(~known.all(axis=0))
     if not holed.size:
@@ -31,7 +49,7 @@ def check_enough_known(features: Array, names: list[str]) -> None:
 
     for column in holed:
         rows = known[:, column]
-        whole = known[rows].all(axis=0)
+        whole = np.asarray(known[rows].all(axis=0))
         _refuse_repeats(features[rows], whole, names, f"Where {names[column]!r} is known")
     complete = features[known.all(axis=1)]
     if len(complete) >= needed:

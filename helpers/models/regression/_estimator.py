@@ -23,7 +23,7 @@ from helpers.models._input import check_same_rows
 from helpers.models.regression._arrays import Arrays
 from helpers.models.regression._at_random import CompletionAtRandom
 from helpers.models.regression._blanks import Completion, marked_columns
-from helpers.models.regression._enough_known import check_enough_known
+from helpers.models.regression._enough_known import check_enough_known, warn_of_few_known
 from helpers.models.regression._formula import Formula, refuse_extras
 from helpers.models.regression._posterior import Posterior
 from helpers.models.regression._priors import Priors
@@ -163,6 +163,7 @@ class Regression(RegressorMixin, BaseEstimator):
         family = FAMILIES[self.family](self._y)
         codes = rows.grouped[-1].codes if rows.grouped else np.empty(0, int)
         if self.mark_blanks:
+            warn_of_few_known(rows.features, terms.features)
             completion = Completion(rows.features, codes, rng)
             marked = marked_columns(rows.features)
         else:
