@@ -20,7 +20,6 @@ PUBLIC = [
     "inference",
     "models",
     "workflow",
-    "effects",
     "figures",
     "exercises",
 ]

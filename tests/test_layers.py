@@ -14,7 +14,7 @@ LAYERS = [
     {"_checks", "_labels", "_progress", "_text", "_wording"},
     {"coin", "tables", "decisions", "datasets", "inference"},
     {"models"},
-    {"workflow", "effects"},
+    {"workflow"},
     {"figures", "exercises"},
 ]
 HELPERS = sorted((ROOT / "helpers").rglob("*.py"))

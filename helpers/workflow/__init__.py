@@ -11,9 +11,11 @@ from helpers.workflow._regression_contest import RegressionContest
 from helpers.workflow._regression_data import RegressionData
 from helpers.workflow._regression_fit import RegressionFit
 from helpers.workflow._save import save_csv
+from helpers.workflow.effects import AverageEffect, average_effect
 from helpers.workflow.forecasting import Forecast
 
 __all__ = [
+    "AverageEffect",
     "BlankFiller",
     "Contest",
     "Dataset",
@@ -23,6 +25,7 @@ __all__ = [
     "RegressionContest",
     "RegressionData",
     "RegressionFit",
+    "average_effect",
     "find_groups",
     "mcmc_seconds",
     "outcome_copies",

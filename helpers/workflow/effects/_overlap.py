@@ -10,8 +10,8 @@ from sklearn.model_selection import StratifiedKFold, cross_val_predict
 from sklearn.tree import DecisionTreeRegressor
 
 from helpers._checks import Array
-from helpers.effects._features import Terms, matrix, straight_terms
-from helpers.effects._study import Study
+from helpers.workflow.effects._features import Terms, matrix, straight_terms
+from helpers.workflow.effects._study import Study
 
 SCARCE = 0.05  # a group is absent where its share is below this much of its share of the table
 EXPECTED_IN_A_LEAF = 12  # rows of the smaller group, so that a leaf with none is no accident

@@ -9,7 +9,7 @@ from scipy import stats
 from scipy.interpolate import CubicSpline
 
 from helpers._checks import Array
-from helpers.effects._study import Study
+from helpers.workflow.effects._study import Study
 
 Terms = dict[tuple[Hashable, ...], Array]  # features, by the columns that they are made from
 
