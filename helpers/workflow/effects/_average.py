@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from helpers._checks import Array, Seed, generator, mass_outside
+from helpers.models import Regression
 from helpers.workflow.effects._features import curved_terms, matrix, with_interactions
 from helpers.workflow.effects._overlap import Gap, gaps_in_knowledge, gaps_in_treatment
 from helpers.workflow.effects._study import FEWEST_ROWS, Study, read_study
-from helpers.models import Regression
 
 MOST_ALONE = 0.05  # the share of rows that may be left out unasked, for want of overlap
 ROWS_PER_FEATURE = 3
