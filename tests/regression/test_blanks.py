@@ -94,6 +94,27 @@ def test_a_column_with_few_known_values_gets_a_warning():
         Regression().fit(X, birds["body_mass_g"])
 
 
+@pytest.mark.slow
+def test_a_mostly_blank_column_is_known_about_as_well_as_its_complete_rows_tell():
+    birds = penguins()
+    X = birds[FEATURES].assign(flipper_length_mm=birds["flipper_length_mm"][::7])
+    complete = sm.OLS(birds["body_mass_g"], sm.add_constant(X), missing="drop").fit()
+    slope = Regression().fit(X, birds["body_mass_g"]).summary().loc["flipper_length_mm"]
+    error = complete.bse["flipper_length_mm"]
+    assert slope["mean"] == pytest.approx(complete.params["flipper_length_mm"], abs=2 * error)
+    assert slope["sd"] > 2 / 3 * error  # the other rows' scatter says a little about the slope
+
+
+@pytest.mark.slow
+def test_a_mostly_blank_column_may_still_mean_none():
+    rng = np.random.default_rng(0)
+    x, none = rng.normal(size=300), np.arange(300) < 240
+    y = np.where(none, -5, 2 * x) + rng.normal(size=300)
+    model = Regression().fit(np.where(none, np.nan, x)[:, None], y)
+    assert model.predict([[np.nan], [0]]) == pytest.approx([-5, 0], abs=0.6)
+    assert model.draws_["x0"].mean() == pytest.approx(2, abs=3 / np.sqrt(60))
+
+
 def test_text_never_seen_gets_no_prediction_and_blank_text_a_wider_one():
     data = RegressionData(penguins(), "body_mass_g", ["species"])
     new = pd.DataFrame({"species": ["Emperor", None, "Gentoo"]})

@@ -48,6 +48,16 @@ def test_its_intervals_cover():
 
 
 @pytest.mark.slow
+def test_a_skewed_column_whose_tail_is_blank():
+    rng = np.random.default_rng(0)
+    a, b = rng.gamma(1.5, 1, 1000), rng.normal(size=1000)
+    y = rng.normal(a + b)
+    risk = rng.normal(3 * y / y.std())
+    a[risk > np.quantile(risk, 0.6)] = np.nan
+    assert_near(Regression(mark_blanks=False).fit(np.c_[a, b], y), [1, 1])
+
+
+@pytest.mark.slow
 def test_a_yes_or_no_outcome():
     rng = np.random.default_rng(0)
     a, b = rng.normal(size=(2, 2000))

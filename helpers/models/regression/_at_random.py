@@ -4,11 +4,13 @@ Where the outcome has a say, the rows that hold a value are an unfair sample of 
 together. So that is learned from all the rows, drawn blanks included, as in a Gibbs sampler. Each
 draw then leans on the last, and it takes many rounds to get a fresh table.
 
-A number is taken to be linear in the others, with normal errors. Errors borrowed from similar rows,
-as in `_blanks`, would be copies of copies here, and a mostly blank column would drift.
+A number, or its root or log if that fits better, is taken to be linear in the others, with normal
+errors. Errors borrowed from similar rows, as in `_blanks`, would be copies of copies here, and a
+mostly blank column would drift.
 """
 
 import numpy as np
+from scipy import special, stats
 from sklearn.linear_model import LogisticRegression
 
 from helpers._checks import Array
@@ -17,6 +19,7 @@ from helpers.models.regression._default_prior import is_two_valued, spread
 
 REMEMBERED = 0.01  # how much of one completed table may linger in the next
 MOST_ROUNDS = 40  # between two completed tables, so that a fit ends in reasonable time
+POWERS = np.array([1, 0.5, 0.25, 0])
 WEAK_PENALTY = 10.0  # scikit-learn's C: it only matters where the other features settle a category
 
 
@@ -38,8 +41,7 @@ class CompletionAtRandom(Completion):
                 candidates = np.broadcast_to(kinds, (rows.sum(), *kinds.shape))
                 merit = merit[rows]
             else:
-                expected, noise = _line(design, values, teachers, rng)
-                candidates = rng.normal(expected[rows, None], noise, (rows.sum(), CANDIDATES, 1))
+                candidates = _numbers(design, values, teachers, rows, rng)
                 if log_likelihood:
                     candidates[:, -1] = values[rows]  # so that a rare good fit can stay
                 merit = np.zeros(candidates.shape[:2])
@@ -79,6 +81,29 @@ def _drawn_together(features: Array) -> list[list[int]]:
 def _design(predictors: Array) -> Array:
     scaled = (predictors - predictors.mean(axis=0)) / spread(predictors)
     return np.column_stack([np.ones(len(scaled)), scaled])
+
+
+def _straightening_power(design: Array, values: Array) -> float:
+    """Box and Cox's: 1 leaves a column as it is, and 0 takes its log."""
+    if values.min() <= 0:
+        return 1.0
+    # Relative to the geometric mean, the Jacobian is 1, so the squared errors can be compared.
+    scaled = special.boxcox(values / stats.gmean(values), POWERS)
+    errors = scaled - design @ np.linalg.lstsq(design, scaled)[0]
+    return float(POWERS[np.sum(errors**2, axis=0).argmin()])
+
+
+def _numbers(
+    design: Array, values: Array, teachers: Array, rows: Array, rng: np.random.Generator
+) -> Array:
+    """Candidates (row, candidate, 1)."""
+    power = _straightening_power(design[teachers], values[teachers])
+    straight = values if power == 1 else special.boxcox(values, power)
+    expected, noise = _line(design, straight, teachers, rng)
+    drawn = rng.normal(expected[rows, None], noise, (rows.sum(), CANDIDATES, 1))
+    if power == 1:
+        return drawn
+    return np.fmax(special.inv_boxcox(drawn, power), values.min())  # NaN stands for below 0
 
 
 def _line(

@@ -1,12 +1,8 @@
 """Whether the known cells can teach the blank ones."""
 
-import warnings
-
 import numpy as np
 
 from helpers._checks import Array
-from helpers._wording import some
-from helpers.inference import InferenceWarning
 from helpers.models.regression._default_prior import is_two_valued, spread
 
 # With fewer known rows, the draws mostly learn from each other.
@@ -16,17 +12,10 @@ REPEAT = 1e-5  # in sds: a direction with less spread has none
 INVOLVED = 0.01  # a column with a smaller part in that direction is not to blame
 
 
-def warn_of_few_known(features: Array, names: list[str]) -> None:
-    """With marked blanks. The predictions may still serve, so this is no error."""
+def scarcely_known(features: Array, names: list[str]) -> list[str]:
     needed = min(FEWEST_ROWS + ROWS_PER_FEATURE * len(names), len(features) / 2)
     counts = np.sum(~np.isnan(features), axis=0)
-    if scarce := [name for name, count in zip(names, counts, strict=True) if count < needed]:
-        warnings.warn(
-            f"Too few rows have {some(list(map(repr, scarce)))} to draw the blanks from, so the "
-            "coefficients may be far off. Leave out such columns.",
-            InferenceWarning,
-            stacklevel=4,
-        )
+    return [name for name, count in zip(names, counts, strict=True) if count < needed]
 
 
 def check_enough_known(features: Array, names: list[str]) -> None:

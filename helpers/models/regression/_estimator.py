@@ -21,9 +21,8 @@ from helpers.inference._tuning import checked_run_length
 from helpers.models._arviz import posterior_tree, prior_tree
 from helpers.models._input import check_same_rows
 from helpers.models.regression._arrays import Arrays
-from helpers.models.regression._at_random import CompletionAtRandom
-from helpers.models.regression._blanks import Completion, marked_columns
-from helpers.models.regression._enough_known import check_enough_known, warn_of_few_known
+from helpers.models.regression._blanks import marked_columns
+from helpers.models.regression._completing import completion_of
 from helpers.models.regression._formula import Formula, refuse_extras
 from helpers.models.regression._posterior import Posterior
 from helpers.models.regression._priors import Priors
@@ -162,14 +161,8 @@ class Regression(RegressorMixin, BaseEstimator):
         terms = self._reader.terms
         family = FAMILIES[self.family](self._y)
         codes = rows.grouped[-1].codes if rows.grouped else np.empty(0, int)
-        if self.mark_blanks:
-            warn_of_few_known(rows.features, terms.features)
-            completion = Completion(rows.features, codes, rng)
-            marked = marked_columns(rows.features)
-        else:
-            check_enough_known(rows.features, terms.features)
-            completion = CompletionAtRandom(rows.features, codes, rng)
-            marked = []
+        completion = completion_of(rows.features, terms.features, codes, self.mark_blanks, rng)
+        marked = marked_columns(rows.features) if self.mark_blanks else []
         design = Design(completion.features, completion.blank, marked, bool(terms.intercept))
         markers = [f"{terms.features[column]} = (blank)" for column in marked]
         terms = replace(terms, features=terms.features + markers)
