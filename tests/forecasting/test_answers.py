@@ -161,3 +161,12 @@ def test_the_intervals_hold_what_comes_next(make, count, step, monkeypatch):
             [months.mean(), result.total["low"] <= values[count:].sum() <= result.total["high"]]
         )
     assert np.mean(held, axis=0) == pytest.approx(0.9, abs=3 * np.sqrt(0.09 / len(held)))
+
+
+@pytest.mark.parametrize(("share", "warned"), [(1, False), (0.7, True)])
+def test_an_unfinished_last_month_is_pointed_out(share, warned):
+    months = np.arange(72)
+    sales = (1000 + 5 * months) * (1 + 0.2 * np.sin(months * np.pi / 6))
+    sales *= np.random.default_rng(0).normal(1, 0.04, 72)
+    sales[-1] *= share
+    assert any("last reading" in each for each in forecast(sales, 12).problems) == warned

@@ -129,6 +129,15 @@ def test_an_interaction_that_is_zero_in_about_half_of_the_rows_matches_least_squ
     assert_moments(model.draws_.iloc[:, :4], theirs.params, theirs.bse)
 
 
+def test_values_that_differ_only_by_rounding_count_as_tied():
+    rng = np.random.default_rng(0)
+    rare, other = rng.random(1000) < 0.05, rng.normal(size=1000)
+    X = np.column_stack([rare + rng.choice([0.3, 0.1 + 0.2], 1000), other])
+    y = rng.normal(X @ [1, 2])
+    theirs = sm.OLS(y, sm.add_constant(X)).fit()
+    assert_moments(Regression().fit(X, y).draws_.iloc[:, :3], theirs.params, theirs.bse)
+
+
 def test_an_exact_line_is_found():
     x = np.arange(10.0)
     model = Regression().fit(x[:, None], 1 + 2 * x)

@@ -10,12 +10,13 @@ import numpy as np
 from helpers._checks import Array
 
 FARTHEST = 4.5  # typical deviations from a column's median: three sds of a normal column
+ROUNDING = 1e-14  # of a column's largest size
 COLLINEAR = 1e-8  # a direction with this share of the largest spread is taken to have none
 
 
 def varies(values: Array) -> Array:
     """Whether each column does, by more than rounding."""
-    return np.ptp(values, axis=0) > 1e-14 * np.abs(values).max(axis=0)
+    return np.ptp(values, axis=0) > ROUNDING * np.abs(values).max(axis=0)
 
 
 def spread(values: Array) -> Array:
@@ -27,9 +28,10 @@ def spread(values: Array) -> Array:
 def remoteness(X: Array) -> Array:
     """How many times too far each row lies from the median row, or 1 for an ordinary row."""
     found = np.ones(len(X))
-    for column in np.abs(X - np.median(X, axis=0))[:, varies(X)].T:
+    for values in X[:, varies(X)].T:
+        column = np.abs(values - np.median(values))
         # Without the zeros, a column that is mostly one value has a typical deviation too.
-        deviations = column[column > 0]
+        deviations = column[column > ROUNDING / 2 * np.abs(values).max()]
         # Half of the rows may tie just beside the median, as an interaction's zeros do.
         reach = max(FARTHEST * np.median(deviations), np.quantile(deviations, 0.75, method="lower"))
         found = np.maximum(found, column / reach)

@@ -40,7 +40,7 @@ def average_effect(
     table: pd.DataFrame,
     outcome: Hashable,
     treatment: Hashable,
-    adjust_for: Sequence[Hashable],
+    adjust_for: Sequence[Hashable] | None,
     *,
     treated: Any = None,
     overlap_only: bool = False,
@@ -50,13 +50,18 @@ def average_effect(
     """How the expected outcome changes if every row is treated, against none.
 
     The outcome is a number or a yes/no. The treatment has two values, of which `treated` is by
-    default the later in order. It is a cause only if `adjust_for` holds every confounder.
+    default the larger; text needs it named. It is a cause only if `adjust_for` holds every
+    confounder.
 
     Rows with a blank, or with no counterparts in the other group, are left out and counted. If they
     are many, it refuses; `overlap_only` then asks for the effect among rows that have counterparts.
     """
     tail = mass_outside(mass) / 2
-    names = [adjust_for] if isinstance(adjust_for, str) else list(adjust_for)
+    names = (
+        [adjust_for]
+        if isinstance(adjust_for, str)
+        else list(() if adjust_for is None else adjust_for)
+    )
     complete = read_study(table, outcome, treatment, names, treated)
     study, X = _where_groups_overlap(complete, overlap_only)
 
@@ -105,7 +110,8 @@ def _no_overlap(study: Study, columns: list[Hashable], lost: float, hopeless: bo
         advice = "No model can mend that. If both groups occur in some part, keep only that part."
     return (
         f"Too little overlap: going by {columns}, {lost:.0%} of the rows have next to "
-        f"nobody like them in one of the two groups of {study.treatment!r}. {advice}"
+        f"nobody like them in one of the two groups of {study.treatment!r}. {advice} "
+        "If the treatment was randomized, there is no need to adjust: pass adjust_for=[]."
     )
 
 
@@ -123,6 +129,8 @@ def _predict_everyone(
         # A rare value often has only one answer, and a wide prior then slows the chains to a crawl.
         model.set_params(family="bernoulli", priors={"default width": 1}, draws=800)
     model.fit(table[group].assign(y=y))
+    if not model.samples_.converged:
+        raise ValueError("The sampler failed on this table. Adjust for fewer columns.")
     totals, each_row = np.zeros(DRAWS), []
     for first in range(0, len(X), ROWS_AT_ONCE):
         means = model.simulate(table[first : first + ROWS_AT_ONCE], noise=False, draws=DRAWS)

@@ -110,6 +110,8 @@ def _two_values(treatment: pd.Series, treated: Any) -> tuple[Any, Any]:
     if treated is not None and treated not in values:
         raise ValueError(f"{treatment.name!r} is never {treated!r}. Choose treated from {values}.")
     first, second = values
+    if treated is None and isinstance(first, str):
+        raise ValueError(f"Say which value means treated: treated={first!r} or treated={second!r}.")
     return (second, first) if treated is not None and treated == first else (first, second)
 
 

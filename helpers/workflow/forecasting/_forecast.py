@@ -61,6 +61,7 @@ class Forecast:
         self.errors = _verdict.errors(self.backtest)
         self.coverage = _verdict.coverage(self.backtest)
 
+        expected_last = forecaster.paths(values[:-1], 1, PATHS)
         paths = forecaster.paths(values, steps, PATHS)
         self.paths = pd.DataFrame(paths, columns=schedule.future.rename(date))
         quantiles = [tail, 0.5, 1 - tail]
@@ -70,7 +71,8 @@ class Forecast:
 
         model = forecaster.filter.model
         scale = model.scales[forecaster.filter.posterior().sum(axis=1).argmax()]
-        self.problems = _verdict.problems(self.backtest, steps, mass)
+        self.problems = _verdict.last_reading(values[-1], expected_last)
+        self.problems += _verdict.problems(self.backtest, steps, mass)
         self.problems += _verdict.unseen_seasons(schedule, steps)
         self.problems += _verdict.leaps(readings.transform(scale.forward))
         self.scale = scale.name

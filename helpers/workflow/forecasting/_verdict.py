@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 
+from helpers._checks import Array
 from helpers.workflow.forecasting._backtest import AVERAGE, LAST_SEASON, MODEL
 from helpers.workflow.forecasting._schedule import Schedule
 from helpers.workflow.forecasting._seasons import possible_seasons, seasons_of
@@ -12,6 +13,7 @@ TOO_MANY_MISSES = 2  # times as many as the intervals promise
 MIN_STRETCHES = 3  # of `steps` readings each, in the backtest
 A_SEASON = 0.25  # of a cycle: a shorter forecast can do without the season
 NEGLIGIBLE = 1e-3  # an error, as a share of the average's
+WILD = 2.4  # times the reach of the 90% interval: four sds, under a normal
 LEAP = 5  # times the fifth biggest change, which two wrong readings leave alone
 
 
@@ -49,8 +51,19 @@ def unseen_seasons(schedule: Schedule, steps: int) -> tuple[str, ...]:
     )
 
 
+def last_reading(reading: float, expected: Array) -> tuple[str, ...]:
+    """`expected` are draws of it, given those before. The backtest cannot see the harm it does."""
+    low, middle, high = np.quantile(expected, [0.05, 0.5, 0.95])
+    if middle - WILD * (middle - low) <= reading <= middle + WILD * (high - middle):
+        return ()
+    return (
+        f"The last reading, {reading:,.6g}, is far from the {middle:,.6g} that was expected, and "
+        "the forecast leans on it. If its period is not over yet, leave it out.",
+    )
+
+
 def leaps(readings: pd.Series) -> tuple[str, ...]:
-    """One wild reading can spoil a forecast, and the backtest cannot see that if it is the last."""
+    """One wild reading can spoil a forecast, wherever it stands."""
     changes = readings.diff().abs().nlargest(5)
     leaping = changes[changes > LEAP * changes.iloc[-1]]
     if leaping.empty or changes.iloc[-1] == 0:

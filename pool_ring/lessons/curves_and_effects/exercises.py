@@ -18,7 +18,7 @@ progress = workbook.progress
         Case({"scores": np.array([[-3.0, 0, 2], [-2, -1, 1]]), "boosts": np.array([1.0, 0.5])}),
         Case(
             {"scores": np.array([[-4.0, 0.5], [1, 3]]), "boosts": np.array([2.0, -1.5])},
-            about="as many draws as people",
+            about="Here there are as many draws as people.",
         ),
     ],
     hints=[
@@ -64,7 +64,7 @@ def _in_points(scores: Array, boosts: Array) -> Array:
     "One point",
     cases=[
         Case({"y": 2.0, "k": 0.6, "noise": 0.5}),
-        Case({"y": -1.5, "k": 0.9, "noise": 2.0}, about="a very noisy observation"),
+        Case({"y": -1.5, "k": 0.9, "noise": 2.0}, about="Here the observation is very noisy."),
     ],
     hints=[
         "A place's correlation with itself is 1, so `among_points` is `1 + noise**2`.",

@@ -20,7 +20,7 @@ Pair = tuple[float, float]
         Case({"level": 5.0, "level_var": 0.2, "reading": 3.5, "noise_sd": 1.5, "level_sd": 0.4}),
         Case(
             {"level": 7.0, "level_var": 0.5, "reading": np.nan, "noise_sd": 0.6, "level_sd": 0.3},
-            about="a blank reading",
+            about="Here the reading is blank.",
         ),
     ],
     hints=[
@@ -68,7 +68,7 @@ def _frozen_in_a_gap(
     cases=[
         Case({"jump": 3.0, "gain": 0.7, "months": 2}),
         Case({"jump": -8.0, "gain": 0.1, "months": 11}),
-        Case({"jump": 5.0, "gain": 0.4, "months": 0}, about="no new readings yet"),
+        Case({"jump": 5.0, "gain": 0.4, "months": 0}, about="Here there are no new readings yet."),
     ],
     hints=[
         "The first reading closes the share `gain` of the gap. What share is left?",

@@ -32,7 +32,7 @@ progress = workbook.progress
                 "means": np.array([[40.0, 18.0], [43.0, 15.0]]),
                 "covariances": np.array([[[2.0, 0.5], [0.5, 1.0]], [[16.0, -1.0], [-1.0, 3.0]]]),
             },
-            about="two groups, one much wider than the other",
+            about="Here one group is much wider than the other.",
         ),
     ],
     hints=[
@@ -73,7 +73,7 @@ def _no_total(length: float, shares: Array, means: Array, covariances: Array) ->
         Case({"labels": np.array([[0, 0, 1], [1, 1, 0], [0, 1, 1], [2, 2, 2]])}),
         Case(
             {"labels": np.array([[0, 0, 1, 2], [2, 2, 0, 1]])},
-            about="two draws that differ only in the groups' numbers",
+            about="Here two draws differ only in the groups' numbers.",
         ),
     ],
     hints=[

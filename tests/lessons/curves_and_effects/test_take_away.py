@@ -7,7 +7,7 @@ import statsmodels.api as sm
 import statsmodels.formula.api as smf
 from scipy import stats
 
-from helpers import effects
+from helpers import workflow
 from helpers.datasets import penguins, radon
 from tests.lessons.curves_and_effects import worlds
 from tests.lessons.curves_and_effects.independent import (
@@ -24,10 +24,11 @@ NAME = "20_curves_and_effects"
 (CELL,) = (cell.source for cell in read_source(NAME).cells if "take-away" in tags(cell))
 
 
-def pasted(table, outcome="y", treatment="t", adjust_for=("a", "b", "c")):
+def pasted(table, outcome="y", treatment="t", adjust_for=("a", "b", "c"), treated=1):
     reader = Lesson(NAME)
-    reader.names.update(mine=table, names=(outcome, treatment, adjust_for))
+    reader.names.update(mine=table, names=(outcome, treatment, adjust_for, treated))
     edits = "table = mine\noutcome = names[0]\ntreatment = names[1]\nadjust_for = names[2]"
+    edits += "\ntreated = names[3]"
     return reader.run(*edit([CELL], edits))
 
 
@@ -54,7 +55,8 @@ def test_as_it_stands():
 
 def test_penguins_with_text_blanks_and_spaces():
     birds = penguins()
-    found = pasted(birds.rename(columns={"body_mass_g": "mass (g)"}), "mass (g)", "sex", "species")
+    renamed = birds.rename(columns={"body_mass_g": "mass (g)"})
+    found = pasted(renamed, "mass (g)", "sex", "species", treated="male")
     fit = smf.ols("body_mass_g ~ sex * species", birds.dropna()).fit()
     agrees(found, *average_effect(fit, birds.dropna(), "sex", "female", "male"))
     assert "'male' instead of 'female'" in repr(found) and "9 for a blank" in repr(found)
@@ -97,7 +99,7 @@ def test_awkward_types_change_nothing():
         constant="same",
         t=np.where(table["t"], "treated", "untreated"),
     ).set_axis([7] * len(table))
-    found = effects.average_effect(
+    found = workflow.average_effect(
         awkward, "y", "t", ["a", "b", "c", "constant"], treated="treated"
     )
     assert found.mean == pytest.approx(plain.mean, abs=(plain.high - plain.low) / 20)
@@ -123,12 +125,12 @@ def test_no_overlap_in_a_combination_of_texts():
     table = simulated(lambda table, coin: (table["a"] > 0) == (table["b"] > 0))
     table = table.assign(a=np.where(table["a"] > 0, "x", "z"), b=np.where(table["b"] > 0, "p", "q"))
     with pytest.raises(ValueError, match=r"Too little overlap: going by \['[ab]', '[ab]'\]"):
-        effects.average_effect(table, "y", "t", ["a", "b", "c"], overlap_only=True)
+        workflow.average_effect(table, "y", "t", ["a", "b", "c"], overlap_only=True)
 
 
 def test_the_effect_where_the_groups_overlap_is_given_on_request():
     table = simulated(lambda table, coin: coin & (table["a"] < 1))
-    found = effects.average_effect(table, "y", "t", ["a", "b"], overlap_only=True, mass=0.999)
+    found = workflow.average_effect(table, "y", "t", ["a", "b"], overlap_only=True, mass=0.999)
     assert found.low < 2 < found.high
     assert not found.used[table["a"] > 1].any() and found.used[table["a"] < 0.9].mean() > 0.95
     assert f"{(~found.used).sum()} for want of similar rows" in repr(found)
@@ -191,7 +193,7 @@ def test_the_interval_covers_the_truth_nine_times_in_ten(world, true_terms):
     for seed in range(runs):
         table, truth = world(np.random.default_rng(seed))
         # By chance a tail may hold only one group, which the cell itself would refuse.
-        found = effects.average_effect(table, "y", "t", ["a", "b", "c"], overlap_only=True)
+        found = workflow.average_effect(table, "y", "t", ["a", "b", "c"], overlap_only=True)
         covered += found.low < truth < found.high
         error = (found.high - found.low) / (2 * Z_90)
         misses.append((found.mean - truth) / error)
@@ -204,5 +206,23 @@ def test_the_interval_covers_the_truth_nine_times_in_ten(world, true_terms):
 @pytest.mark.slow
 def test_a_yes_or_no_with_curved_confounding():
     table, truth = worlds.yes_or_no(np.random.default_rng(0))
-    found = effects.average_effect(table, "y", "t", ["a", "b", "c"], mass=0.999)
+    found = workflow.average_effect(table, "y", "t", ["a", "b", "c"], mass=0.999)
     assert found.low < truth < found.high
+
+
+def test_a_text_treatment_must_say_which_value_is_treated():
+    table = simulated()
+    table["t"] = np.where(table["t"], "new", "old")
+    with pytest.raises(ValueError, match="treated='new' or treated='old'"):
+        workflow.average_effect(table, "y", "t", None)
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("seed", range(3))
+def test_a_lopsided_rating_is_adjusted_for(seed):
+    rng = np.random.default_rng(seed)
+    a, b = rng.choice(5, 1000, p=[0.05, 0.1, 0.15, 0.2, 0.5]), rng.normal(size=1000)
+    t = rng.logistic((a - 3) / 3 + b / 2) > 0
+    table = pd.DataFrame({"a": a, "b": b, "t": t, "y": rng.normal(t + a + 2 * b)})
+    fit = smf.ols("y ~ t + a + b", table).fit()
+    agrees(pasted(table, adjust_for=["a", "b"]), fit.params.iloc[1], fit.bse.iloc[1])

@@ -86,7 +86,7 @@ def test_the_jump(lesson, says):
     says("from January {} on", TABLE["month"][lesson["after"]].dt.year.min())
     live = at(lesson.figure("sudden_jump"), "A big jump")
     says("a jump of {} ppm", live.values["jump"])
-    assert shown(live, "rings in {} months") == [2]
+    assert shown(live, "rings for {} months") == [2]
     variance = filtered(without_season(Y), 0.17, 0.2, 0.002).filtered_state_cov[0, 0, -1]
     assert variance / 0.17**2 == pytest.approx(2 / 3, abs=0.03)  # the gain
     says("the {}% interval for December {}", 0.9, 2002)

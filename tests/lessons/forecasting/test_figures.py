@@ -1,5 +1,6 @@
 import numpy as np
 import pytest
+from scipy import stats
 
 from tests.lessons.forecasting.independent import (
     Y,
@@ -25,6 +26,19 @@ def test_the_forecast_starts_at_the_origin(lesson):
     assert misses == pytest.approx((Y[300:336] - heights)[ahead.astype(int) - 1])
     assert np.abs(misses).min() > np.abs(close.area("posterior")[1]).min()
     reads(live.caption, "holds {} of", 36 - len(misses))
+
+
+def test_one_month_is_the_notebooks_wander_and_update(lesson):
+    before = lesson["Belief"](0, 0, 0.8**2, 0, 0)
+    prior = lesson["wander"](before, 1.2, 0)
+    seen = Seen(lesson.figure("wander_and_update"))
+    after = lesson["update"](prior, seen[1].line("truth")[0][0], 1.2)
+    for (x, heights), belief in (
+        (seen[0].line("posterior"), before),
+        (seen[0].line("prior"), prior),
+        (seen[1].line("posterior"), after),
+    ):
+        assert heights == pytest.approx(stats.norm.pdf(x, belief.level, belief.level_var**0.5))
 
 
 def test_the_residuals_in_order_and_shuffled(lesson):

@@ -79,8 +79,19 @@ def test_the_two_stories(lesson, says):
     heavy, long = shortfalls(MASS), shortfalls(FLIPPER)
     says("the average about {} mm short", heavy["drop"])
     assert (heavy["draw"].abs() < 1).all()
-    says("more than {} mm short", lambda mm: min(long["draw"][0], long["draw"].mean()) > mm)
+    says("stays about {} mm short", [long["draw"][0], long["draw"].mean()])
     assert long["draw"].between(1.5, 3).all() and (long["drop"] > 2 * long["draw"]).all()
+
+
+def test_what_the_slope_does_in_other_lotteries_and_in_the_ruler_story(lesson):
+    def slopes(share, by=None):
+        tables = (lose(FLIPPER, share, by, seed) for seed in range(20))
+        return pd.DataFrame(answers(lesson, lesson["depth_slope"], table) for table in tables)
+
+    whole = lesson["depth_slope"](FLIPPER)
+    assert 0.25 <= (slopes(0.6)["draw"] > whole).mean() <= 0.75
+    ruler = slopes(0.3, FLIPPER).median()
+    assert ruler["draw"] < 0 < whole < ruler["drop"]
 
 
 def test_the_report(says):

@@ -85,7 +85,7 @@ def sum_of_bumps(
         return f"The curve is at {young:z.1f} kg at age 30, and {old:z.1f} kg at 70. {verdict}"
 
     controls = {
-        f"weight_{i}": slider(f"Weight of the bump at {centre:.0f}", low, high, opening, STEP)
+        f"weight_{i}": slider(f"Height of the bump at {centre:.0f}", low, high, opening, STEP)
         for i, (centre, opening) in enumerate(zip(centres, _opening(len(centres)), strict=True))
     }
     return LiveFigure(

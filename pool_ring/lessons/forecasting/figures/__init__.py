@@ -3,6 +3,7 @@
 from pool_ring.lessons.common.returns import guard_figures
 from pool_ring.lessons.forecasting.figures._coverage import coverage_by_horizon
 from pool_ring.lessons.forecasting.figures._jump import sudden_jump
+from pool_ring.lessons.forecasting.figures._one_month import wander_and_update
 from pool_ring.lessons.forecasting.figures._origin import moving_origin
 from pool_ring.lessons.forecasting.figures._paths import whole_paths
 from pool_ring.lessons.forecasting.figures._residuals import residual_runs
@@ -15,6 +16,7 @@ __all__ = [
     "residual_runs",
     "sudden_jump",
     "two_splits",
+    "wander_and_update",
     "wandering_level",
     "whole_paths",
 ]

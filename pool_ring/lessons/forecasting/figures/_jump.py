@@ -52,7 +52,7 @@ def sudden_jump(
         outcomes.show(years, surprises, quiet)
         return (
             f"The biggest surprise is **{np.abs(surprises).max():.1f}** sds. "
-            f"The alarm rings in **{counted(int((~quiet).sum()), 'month')}**."
+            f"The alarm rings for **{counted(int((~quiet).sum()), 'month')}**."
         )
 
     return LiveFigure(
