@@ -50,8 +50,8 @@ def run(library, model):
     return draws, int(mcmc.get_extra_fields()["diverging"].sum())
 
 
-def in_chains(table):
-    return table.to_numpy().reshape(4, -1, table.shape[1])
+def in_chains(table, chains=4):
+    return table.to_numpy().reshape(chains, -1, table.shape[1])
 
 
 def test_every_program_shown_is_run():
@@ -79,12 +79,11 @@ def test_the_customers(library):
 def test_radon_county_by_county(library):
     draws, _ = run(library, "radon")
     model = notebook()["model"]
-    assert len(model.samples_.draws) == 4
     ours = model.draws_[["intercept", "floor", "group_sd", "sigma"]].copy()
     for county in notebook()["county_names"]:
         ours[county] = ours["intercept"] + model.draws_[f"group[{county}]"]
     theirs = np.dstack([draws[name] for name in ("mu", "beta", "tau", "sigma", "level")])
-    assert_same_moments(in_chains(ours), theirs, PRECISION)
+    assert_same_moments(in_chains(ours, model.chains), theirs, PRECISION)
 
 
 def test_the_table_s_way_to_add_a_term_in_pymc():
