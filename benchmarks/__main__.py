@@ -107,6 +107,7 @@ def regression_rows(seconds: float) -> None:
 def main() -> None:
     parts: dict[str, Callable[[list[str]], Any]] = {
         "figures": lambda names: live_figures(names, arguments.drags),
+        "rings": lambda names: table(figures.rings(names)),
         "play": lambda names: table(figures.play(names)),
         "frame-memory": lambda _: table(figures.memory(lesson_names("09")[0])),
         "renderer": lambda _: table(renderer.profile(*lesson_names("02"))),

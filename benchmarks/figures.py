@@ -126,6 +126,25 @@ class Figure:
         shown = (box["x"], box["y"]) + shares * (box["width"], box["height"])
         return np.nanmean(np.linalg.norm((shown - pointers) * self.about["ring"]["axes"], axis=1))
 
+    def ring_limits(self) -> dict[str, float]:
+        """A ring can show no more pictures than the hand asks for, or than Python can draw."""
+        film = self.drag("ring")
+        seen = [each for each in film.repaints if each["pointer"]]
+        box = self.element.locator("canvas").bounding_box()
+        assert box
+        pointers = np.array([each["pointer"] for each in seen])
+        places = ((pointers - (box["x"], box["y"])) / (box["width"], box["height"])).tolist()
+        states = [[float(at) for at in each["state"].split(",")] for each in seen[::6]]
+        asked = self.notebook.evaluate(f"in_kernel.settings_asked_for({self.number}, {places})")
+        drawing = self.notebook.evaluate(f"in_kernel.milliseconds_to_draw({self.number}, {states})")
+        return {
+            "controls": len(self.about["ring"]["controls"]),
+            "fps": film.fps,
+            "settings asked for a second": 1000 * int(asked) / (seen[-1]["time"] - film.started),
+            "ms to draw": float(drawing),
+            "interact fps": self.drag("interact").fps,
+        }
+
     def played(self) -> dict[str, Any]:
         interval = self.about["play"]["interval"]
         self.afresh()
@@ -154,17 +173,13 @@ def _median(films: list[Film], measure: str) -> float:
 
 def measure(names: list[str], repeats: int) -> Iterator[dict[str, Any]]:
     """A row for each figure's first slider, and one for its first ring."""
-    with lab_and_browser() as bench:
-        for name in names:
-            with with_peers(bench, name) as (_, figures):
-                for figure in figures:
-                    ways = ["slider", "ring"] if figure.about["ring"] else ["slider"]
-                    films: dict[str, list[Film]] = {way: [] for way in ("interact", *ways)}
-                    for way in repeats * list(films):  # in turn, so that a busy moment hurts all
-                        films[way].append(figure.drag(way))
-                    for way in ways:
-                        label = f"{name[:2]}.{figure.number + 1}"
-                        yield {"figure": label, "way": way, **_row(figure, way, films)}
+    for label, figure in _each_figure(names):
+        ways = ["slider", "ring"] if figure.about["ring"] else ["slider"]
+        films: dict[str, list[Film]] = {way: [] for way in ("interact", *ways)}
+        for way in repeats * list(films):  # in turn, so that a busy moment hurts all
+            films[way].append(figure.drag(way))
+        for way in ways:
+            yield {"figure": label, "way": way, **_row(figure, way, films)}
 
 
 def _row(figure: Figure, way: str, films: dict[str, list[Film]]) -> dict[str, float]:
@@ -213,11 +228,22 @@ def memory(name: str, rounds: int = 3) -> Iterator[dict[str, Any]]:
             }
 
 
-def play(names: list[str]) -> Iterator[dict[str, Any]]:
-    """The time between the steps of every figure that has a Play button."""
+def _each_figure(names: list[str]) -> Iterator[tuple[str, Figure]]:
     with lab_and_browser() as bench:
         for name in names:
             with with_peers(bench, name) as (_, figures):
-                for figure in figures:
-                    if figure.about["play"]:
-                        yield {"figure": f"{name[:2]}.{figure.number + 1}", **figure.played()}
+                yield from ((f"{name[:2]}.{figure.number + 1}", figure) for figure in figures)
+
+
+def play(names: list[str]) -> Iterator[dict[str, Any]]:
+    """The time between the steps of every figure that has a Play button."""
+    for label, figure in _each_figure(names):
+        if figure.about["play"]:
+            yield {"figure": label, **figure.played()}
+
+
+def rings(names: list[str]) -> Iterator[dict[str, Any]]:
+    """What limits each figure's first ring."""
+    for label, figure in _each_figure(names):
+        if figure.about["ring"]:
+            yield {"figure": label, **figure.ring_limits()}

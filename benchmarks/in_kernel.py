@@ -1,5 +1,6 @@
 """The half of the figure benchmark that runs inside the notebook's kernel."""
 
+import time
 from typing import Any
 
 import ipywidgets as widgets
@@ -9,6 +10,7 @@ from matplotlib_inline.backend_inline import set_matplotlib_formats
 from helpers._text import as_html
 from helpers.figures import LiveFigure, slider, steps
 from helpers.figures._controls import is_slider, position_of, size_of
+from helpers.figures._handle import data_at
 
 made: list[LiveFigure] = []
 figures: list[dict[str, Any] | None] = []  # what the other half needs to know of each
@@ -67,3 +69,22 @@ def ring_places(number: int, states: list[list[float]]) -> list[list[float] | No
     scene = made[number]._scene
     rings = (scene.rings(scene.values_in(state))[0] for state in states)
     return [ring["at"] if ring else None for ring in rings]
+
+
+def settings_asked_for(number: int, places: list[list[float]]) -> int:
+    """How often the setting changes as the first ring is carried through these places."""
+    scene = made[number]._scene
+    handle, values, changes = scene.handles[0], made[number]._opening, 0
+    for place in places:
+        moved = values | scene.dragged(handle, *data_at(handle, *place), values)
+        changes += moved != values
+        values = moved
+    return changes
+
+
+def milliseconds_to_draw(number: int, states: list[list[float]]) -> float:
+    scene = made[number]._scene
+    started = time.perf_counter()
+    for values in map(scene.values_in, states):
+        scene.frame(values, scene.pose(values), draft=True)
+    return 1000 * (time.perf_counter() - started) / len(states)
