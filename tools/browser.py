@@ -76,6 +76,10 @@ def jupyter(windowing: str = "none", theme: str = "JupyterLab Light") -> Iterato
             yield Server(_address(home, process), token, folder)
         finally:
             process.terminate()
+            # Jupyter sometimes stops its kernels and then waits for ever on an idle thread.
+            with contextlib.suppress(subprocess.TimeoutExpired):
+                process.wait(timeout=30)
+            process.kill()
             process.wait()
 
 
