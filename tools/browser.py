@@ -28,6 +28,15 @@ class Server:
     folder: Path
 
 
+def stop(server: subprocess.Popen[Any]) -> None:
+    """Jupyter sometimes stops its kernels and then waits for ever on an idle thread."""
+    server.terminate()
+    with contextlib.suppress(subprocess.TimeoutExpired):
+        server.wait(timeout=30)
+    server.kill()
+    server.wait()
+
+
 @contextlib.contextmanager
 def jupyter(windowing: str = "none", theme: str = "JupyterLab Light") -> Iterator[Server]:
     """A server on loopback, as a newcomer has it: a fresh copy and an empty Jupyter data folder.
@@ -75,12 +84,7 @@ def jupyter(windowing: str = "none", theme: str = "JupyterLab Light") -> Iterato
         try:
             yield Server(_address(home, process), token, folder)
         finally:
-            process.terminate()
-            # Jupyter sometimes stops its kernels and then waits for ever on an idle thread.
-            with contextlib.suppress(subprocess.TimeoutExpired):
-                process.wait(timeout=30)
-            process.kill()
-            process.wait()
+            stop(process)
 
 
 def _address(home: Path, process: subprocess.Popen[bytes]) -> str:

@@ -11,7 +11,7 @@ from playwright.sync_api import expect
 from pool_ring.copy.folder import Copy
 from pool_ring.copy.shipped import course_files
 from tests.support.copies import built, cell, cells_of, sources
-from tools.browser import PATIENCE_MS, OpenNotebook, Server, _address
+from tools.browser import PATIENCE_MS, OpenNotebook, Server, _address, stop
 from tools.lessons import NOTEBOOKS, exercise_in, read_source, tags
 
 LESSON = "04_coin_uncertainty"
@@ -41,8 +41,7 @@ def started(folder, home):
     try:
         yield Server(_address(home, process), token, folder)
     finally:
-        process.terminate()
-        process.wait()
+        stop(process)
 
 
 class WhereItOpens(OpenNotebook):
