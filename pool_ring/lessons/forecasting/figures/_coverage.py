@@ -64,7 +64,7 @@ def coverage_by_horizon(
             outcomes[i].show(years, misses[i, :, month], inside[i, :, month])
             curves[i].set_data(np.arange(1, ahead + 1), coverage[i, :ahead])
         names[lower].set(xy=(1, coverage[lower, :ahead].min() - 0.04))
-        names[upper].set(xy=(1, coverage[upper, :ahead].max() + 0.025))
+        names[upper].set(xy=(1, coverage[upper, :ahead].max() + 0.035))
         shares = (f"{name} **{coverage[i, month]:.0%}**" for i, name in enumerate(backtests))
         return f"Readings inside their 90% intervals: {', '.join(shares)}."
 
